@@ -1,0 +1,43 @@
+"""Seedbook's sentences, chart labels and errors in the reader's language."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "ja", "fa", "ar", "tr")
+RIGHT_TO_LEFT = ("fa", "ar")
+LOCALES = Path(__file__).parent / "locales"
+
+_language = "en"
+
+
+def set_language(language: str) -> None:
+    """Choose the language of results and errors: "en", "ja", "fa", "ar" or "tr"."""
+    global _language
+    if language not in LANGUAGES:
+        raise ValueError(t("common.unknown_language", value=language, known=", ".join(LANGUAGES)))
+    _language = language
+
+
+def get_language() -> str:
+    return _language
+
+
+def t(key: str, /, **values: object) -> str:
+    """The string `<area>.<name>` from `locales/<language>/<area>.json`, with its slots filled.
+
+    With `count=1`, the entry `<key>.one` is used where a language has it.
+    """
+    strings = _catalogue(_language, key.partition(".")[0])
+    template = (values.get("count") == 1 and strings.get(f"{key}.one")) or strings[key]
+    if _language in RIGHT_TO_LEFT:
+        # Isolates keep a number, a range or a Latin name in its own order.
+        values = {name: f"\u2068{value}\u2069" for name, value in values.items()}
+    return template.format_map(values)
+
+
+@cache
+def _catalogue(language: str, area: str) -> dict[str, str]:
+    folder = LOCALES / language if (LOCALES / language).is_dir() else LOCALES / "en"
+    strings: dict[str, str] = json.loads((folder / f"{area}.json").read_bytes())
+    return strings

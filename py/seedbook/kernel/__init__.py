@@ -1,0 +1,1 @@
+"""Runs in the browser worker: cells, outputs, exercise checks and the worker pool."""

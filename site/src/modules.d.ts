@@ -1,0 +1,11 @@
+/** `site/locales/<language>/<area>.json` in every language. */
+declare module "strings:*" {
+  const catalogue: Record<string, Record<string, string>>;
+  export default catalogue;
+}
+
+/** A minified style sheet as text, for shadow roots. */
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
