@@ -22,11 +22,15 @@ def install():
         return
     if shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.call(["apt-get", "update"])
-        subprocess.call(["apt-get", "install", "-y", "chromium", "fonts-noto-core", "fonts-noto-cjk"])
+        subprocess.call(
+            ["apt-get", "install", "-y", "chromium", "fonts-noto-core", "fonts-noto-cjk"]
+        )
         if system_chromium():
             return
     if subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):
-        sys.exit("No browser could be installed. Install Chromium, or set SEEDBOOK_CHROMIUM to one.")
+        sys.exit(
+            "No browser could be installed. Install Chromium, or set SEEDBOOK_CHROMIUM to one."
+        )
 
 
 if __name__ == "__main__":
