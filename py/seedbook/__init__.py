@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from seedbook._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
 
 _MODULES = {
+    "fingerprint": "fingerprints",
     "set_language": "i18n",
 }
 __all__ = list(_MODULES)
