@@ -1,0 +1,185 @@
+"""Just enough of a WebAssembly assembler to write NumPy's inner loops in Python.
+
+The loops are assembled as a worker starts, so the project needs no compiler and keeps no binary,
+and the addresses of this worker's stock loops and buffers go in as constants.
+The encodings are those of https://webassembly.github.io/spec/core/binary/.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TypeVar
+
+V = TypeVar("V", bound="Value")
+
+
+@cache
+def unsigned(number: int) -> bytes:
+    """LEB128."""
+    if number < 0x80:
+        return bytes([number])
+    return bytes([number & 0x7F | 0x80]) + unsigned(number >> 7)
+
+
+def signed(number: int) -> bytes:
+    if -0x40 <= number < 0x40:
+        return bytes([number & 0x7F])
+    return bytes([number & 0x7F | 0x80]) + signed(number >> 7)
+
+
+def simd(opcode: int) -> bytes:
+    return b"\xfd" + unsigned(opcode)
+
+
+def _sized(content: bytes) -> bytes:
+    return unsigned(len(content)) + content
+
+
+def _listed(items: Iterable[bytes]) -> bytes:
+    found = list(items)
+    return unsigned(len(found)) + b"".join(found)
+
+
+class Value:
+    """The code that leaves one value on the stack. It runs again wherever it is used."""
+
+    TYPE: bytes
+
+    def __init__(self, code: bytes) -> None:
+        self.code = code
+
+
+def _operator(opcode: bytes) -> Callable[["Int", "Int | int"], "Int"]:
+    return lambda left, right: Int(left.code + _code(right) + opcode)
+
+
+class Int(Value):
+    """A 32-bit address, count, stride or condition. Order is unsigned, as addresses pass 2 GB."""
+
+    TYPE = b"\x7f"
+
+    equals = _operator(b"\x46")
+    differs = _operator(b"\x47")
+    __lt__ = _operator(b"\x49")
+    __gt__ = _operator(b"\x4b")
+    __le__ = _operator(b"\x4d")
+    __ge__ = _operator(b"\x4f")
+    __add__ = _operator(b"\x6a")
+    __sub__ = _operator(b"\x6b")
+    __mul__ = _operator(b"\x6c")
+    __and__ = _operator(b"\x71")
+    __or__ = _operator(b"\x72")
+
+    def word(self, index: int) -> "Int":
+        """`self[index]`, for a C array of pointers or integers."""
+        return Int(self.code + b"\x28\x02" + unsigned(4 * index))
+
+    def choose(self, if_true: "Int | int", if_false: "Int | int") -> "Int":
+        return Int(_code(if_true) + _code(if_false) + self.code + b"\x1b")
+
+    def at_most(self, limit: "Int | int") -> "Int":
+        return (self < limit).choose(self, limit)
+
+
+@cache
+def constant(number: int) -> Int:
+    return Int(b"\x41" + signed((number + 2**31) % 2**32 - 2**31))
+
+
+def _code(value: Value | int) -> bytes:
+    return (constant(value) if isinstance(value, int) else value).code
+
+
+class _Block:
+    def __init__(self, body: list[bytes], opening: bytes, closing: bytes) -> None:
+        self._body, self._opening, self._closing = body, opening, closing
+
+    def __enter__(self) -> None:
+        self._body.append(self._opening)
+
+    def __exit__(self, *_: object) -> None:
+        self._body.append(self._closing)
+
+
+class Function:
+    """A function of integers. Its methods append statements."""
+
+    def __init__(self, index: int, arity: int, *, returns: bool) -> None:
+        self.index = index
+        self.parameters = [Int(b"\x20" + unsigned(i)) for i in range(arity)]
+        self.type = _type(arity, returns=returns)
+        self._locals: list[bytes] = []
+        self._body: list[bytes] = []
+
+    def do(self, statement: bytes) -> None:
+        self._body.append(statement)
+
+    def let(self, value: V) -> V:
+        """A new variable that holds the value."""
+        variable = type(value)(b"\x20" + unsigned(len(self.parameters) + len(self._locals)))
+        self._locals.append(b"\x01" + value.TYPE)
+        self.set(variable, value)
+        return variable
+
+    def set(self, variable: Value, value: Value | int) -> None:
+        self._body.append(_code(value) + b"\x21" + variable.code[1:])
+
+    def advance(self, variable: Int, step: Int | int) -> None:
+        self.set(variable, variable + step)
+
+    def when(self, condition: Int) -> _Block:
+        return _Block(self._body, condition.code + b"\x04\x40", b"\x0b")
+
+    def repeat(self, condition: Int) -> _Block:
+        """A `while` loop."""
+        test = condition.code
+        return _Block(self._body, test + b"\x04\x40\x03\x40", test + b"\x0d\x00\x0b\x0b")
+
+    def count(self, variable: Int, stop: Int | int, step: Int | int = 1) -> _Block:
+        """`for (; variable < stop; variable += step)`."""
+        test = (variable < stop).code
+        advance = (variable + step).code + b"\x21" + variable.code[1:]
+        return _Block(self._body, test + b"\x04\x40\x03\x40", advance + test + b"\x0d\x00\x0b\x0b")
+
+    def call(self, function: "Function", *arguments: Int | int) -> None:
+        self.do(b"".join(map(_code, arguments)) + b"\x10" + unsigned(function.index))
+
+    def hand_over(self, pointer: int) -> None:
+        """Returns what the C function at `pointer`, of this one's type, makes of the arguments."""
+        arguments = b"".join(map(_code, [*self.parameters, pointer]))
+        self.do(arguments + b"\x11" + unsigned(self.index) + b"\x00\x0f")
+
+    def leave(self) -> None:
+        self.do(b"\x0f")
+
+    def encode(self) -> bytes:
+        return _sized(_listed(self._locals) + b"".join(self._body) + b"\x0b")
+
+
+def _type(arity: int, *, returns: bool) -> bytes:
+    return b"\x60" + _listed([Int.TYPE] * arity) + _listed([Int.TYPE] * returns)
+
+
+class Module:
+    """Functions that share Pyodide's memory and its table of C function pointers."""
+
+    def __init__(self) -> None:
+        self._functions: list[Function] = []
+        self._exports: list[bytes] = []
+
+    def function(self, arity: int, *, export: str = "", returns: bool = False) -> Function:
+        function = Function(len(self._functions), arity, returns=returns)
+        self._functions.append(function)
+        if export:
+            self._exports.append(_sized(export.encode()) + b"\x00" + unsigned(function.index))
+        return function
+
+    def encode(self) -> bytes:
+        sections = {
+            1: [function.type for function in self._functions],
+            2: [b"\x03env\x06memory\x02\x00\x00", b"\x03env\x05table\x01\x70\x00\x00"],
+            3: [unsigned(function.index) for function in self._functions],
+            7: self._exports,
+            10: [function.encode() for function in self._functions],
+        }
+        encoded = (bytes([key]) + _sized(_listed(items)) for key, items in sections.items())
+        return b"\x00asm\x01\x00\x00\x00" + b"".join(encoded)
