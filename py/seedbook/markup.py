@@ -1,0 +1,117 @@
+"""Paragraphs and tables as plain text, HTML, Markdown and LaTeX. Users' text stays text in each."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+from typing import Protocol
+
+
+class Tabular(Protocol):
+    @property
+    def caption(self) -> str: ...
+    @property
+    def header(self) -> Sequence[str]: ...
+    @property
+    def rows(self) -> Sequence[Sequence[str]]: ...
+    @property
+    def note(self) -> str | None: ...
+
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#]")
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+        "²": r"$^2$",
+        "–": "--",
+        "\u2068": "",
+        "\u2069": "",
+    }
+)
+
+
+def text(paragraphs: Sequence[str], tables: Sequence[Tabular]) -> str:
+    return "\n\n".join(["\n".join(map(_one_line, paragraphs)), *map(_text_table, tables)])
+
+
+def html(paragraphs: Sequence[str], tables: Sequence[Tabular]) -> str:
+    parts = [f'<p dir="auto">{escape(paragraph)}</p>' for paragraph in paragraphs]
+    for table in tables:
+        head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in table.header)
+        body = "".join(
+            "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>"
+            for row in table.rows
+        )
+        parts.append(
+            f'<table dir="auto"><caption>{escape(table.caption)}</caption>'
+            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        )
+        if table.note:
+            parts.append(f'<p dir="auto">{escape(table.note)}</p>')
+    return "\n".join(parts)
+
+
+def markdown(paragraph: str, tables: Sequence[Tabular]) -> str:
+    def plain(words: str) -> str:
+        return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", _one_line(words))
+
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(plain, cells))} |"
+
+    blocks = [
+        "\n".join([line(table.header), line(["---"] * len(table.header)), *map(line, table.rows)])
+        for table in tables
+    ]
+    return "\n\n".join([plain(paragraph), *blocks])
+
+
+def latex(paragraph: str, tables: Sequence[Tabular]) -> str:
+    def plain(words: str) -> str:
+        return _one_line(words).translate(_LATEX_ESCAPES)
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(map(plain, cells)) + r" \\"
+
+    lines = [plain(paragraph)]
+    for table in tables:
+        columns = "l" + "r" * (len(table.header) - 1)
+        lines += ["", rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(table.header), r"\hline"]
+        lines += [*map(line, table.rows), r"\hline", r"\end{tabular}"]
+    return "\n".join(lines)
+
+
+def _text_table(table: Tabular) -> str:
+    rows = [[_one_line(cell) for cell in row] for row in [table.header, *table.rows]]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+    note = [_one_line(table.note)] if table.note else []
+    return "\n".join([_one_line(table.caption), *(f"  {line}" for line in lines), *note])
+
+
+def _one_line(words: str) -> str:
+    """Line breaks would end a table's row, and other controls would drive a terminal."""
+    return _CONTROLS.sub(" ", words)
+
+
+def _width(words: str) -> int:
+    """Terminal columns: Japanese letters take two, and combining or direction marks none."""
+    return sum(
+        1 + (unicodedata.east_asian_width(character) in "WF")
+        for character in words
+        if unicodedata.category(character) not in ("Mn", "Cf")
+    )

@@ -1,0 +1,1 @@
+"""Running sweeps, and the plain data that they produce."""
