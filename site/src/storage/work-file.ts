@@ -1,0 +1,56 @@
+/** All of a student's work on a course, as one JSON file. */
+import { strFromU8, strToU8 } from "fflate";
+import type { Data } from "../protocol/messages";
+import { FileError, parseJson } from "./file-error";
+import { isRecord, type Version } from "./versions";
+
+const FORMAT = "seedbook-work";
+const VERSION = 1;
+const MAX_DEPTH = 64;
+const LATEST_TIME = Date.UTC(9999, 0);
+
+export function writeWorkFile(course: string, versions: Version[]): string {
+  const entries = versions.map(({ page, key, id, time, value }) => ({
+    page,
+    key,
+    id,
+    time,
+    value,
+  }));
+  return JSON.stringify({ format: FORMAT, version: VERSION, course, entries }, (_, value) =>
+    value instanceof Uint8Array ? { $bytes: btoa(strFromU8(value, true)) } : value,
+  );
+}
+
+/** Reads the whole file or none of it. */
+export function readWorkFile(text: string, course: string): Version[] {
+  const file = parseJson(text, "not_work");
+  if (!isRecord(file) || file.format !== FORMAT) throw new FileError("not_work");
+  if (typeof file.version === "number" && file.version > VERSION) throw new FileError("newer");
+  if (file.version !== VERSION || typeof file.course !== "string" || !Array.isArray(file.entries))
+    throw new FileError("damaged");
+  if (file.course !== course) throw new FileError("other_course", { course: file.course });
+  return file.entries.map((entry: unknown) => {
+    const { page, key, id, time, value } = isRecord(entry) ? entry : ({} as typeof file);
+    if (typeof page !== "string" || typeof key !== "string" || typeof id !== "string")
+      throw new FileError("damaged");
+    if (typeof time !== "number" || !(time >= 0 && time < LATEST_TIME) || value === undefined)
+      throw new FileError("damaged");
+    return { course, page, key, id, time, value: withBytes(value, 0) };
+  });
+}
+
+function withBytes(value: unknown, depth: number): Data {
+  if (depth > MAX_DEPTH) throw new FileError("damaged");
+  if (Array.isArray(value)) return value.map((item) => withBytes(item, depth + 1));
+  if (!isRecord(value)) return value as Data;
+  if (typeof value.$bytes !== "string")
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, withBytes(item, depth + 1)]),
+    );
+  try {
+    return strToU8(atob(value.$bytes), true);
+  } catch {
+    throw new FileError("damaged");
+  }
+}
