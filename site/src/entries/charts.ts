@@ -1,0 +1,4 @@
+import * as vega from "../ui/charts/vega";
+import { offer } from "../ui/on-demand";
+
+offer("charts", vega);

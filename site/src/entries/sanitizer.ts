@@ -1,0 +1,4 @@
+import { offer } from "../ui/on-demand";
+import { purify } from "../ui/output/purify";
+
+offer("sanitizer", purify);

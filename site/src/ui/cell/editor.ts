@@ -1,0 +1,174 @@
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  isolateHistory,
+} from "@codemirror/commands";
+import { python } from "@codemirror/lang-python";
+import {
+  bidiIsolates,
+  bracketMatching,
+  HighlightStyle,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  type StateEffect,
+  Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { marks } from "./marks";
+
+const loaded = Annotation.define<boolean>();
+
+const colours = HighlightStyle.define([
+  { tag: [tags.keyword, tags.bool, tags.null], class: "code-keyword" },
+  { tag: [tags.string, tags.escape], class: "code-string" },
+  { tag: tags.number, class: "code-number" },
+  {
+    tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.className],
+    class: "code-function",
+  },
+  { tag: tags.comment, class: "code-comment" },
+]);
+
+const COMMON: Extension = [
+  python(),
+  syntaxHighlighting(colours),
+  indentUnit.of("    "),
+  indentOnInput(),
+  lineNumbers(),
+  history(),
+  bracketMatching(),
+  closeBrackets(),
+  autocompletion({ activateOnTyping: false, icons: false }),
+  // Persian is spelt with joiners and direction marks, which the default would show as faults.
+  highlightSpecialChars({ specialChars: /[\u00a0\u200b\u2028\u2029\u202a-\u202e\ufeff]/g }),
+  bidiIsolates(),
+  marks,
+  EditorView.lineWrapping,
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+];
+
+/** Tab indents only once someone works in the editor, so it never holds up a walk through the page. */
+function tabKey(): Extension {
+  let indents = false;
+  return [
+    EditorView.domEventObservers({
+      pointerdown: () => {
+        indents = true;
+      },
+      keydown: ({ key }) => {
+        if (!["Tab", "Shift", "Alt", "Control", "Meta"].includes(key)) indents = key !== "Escape";
+      },
+      blur: () => {
+        indents = false;
+      },
+    }),
+    keymap.of([
+      {
+        key: "Tab",
+        run: (view) => indents && indentMore(view),
+        shift: (view) => indents && indentLess(view),
+      },
+    ]),
+  ];
+}
+
+/** The code and its undo history, which outlast the view that shows them. */
+export class Editor {
+  #state: EditorState;
+  #view?: EditorView;
+  readonly #settings = new Compartment();
+  readonly #onChange: () => void;
+
+  constructor(handlers: { onRun(): void; onChange(): void }) {
+    this.#onChange = handlers.onChange;
+    const run = () => {
+      handlers.onRun();
+      return true;
+    };
+    const runKeys = keymap.of(["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run })));
+    this.#state = EditorState.create({
+      extensions: [runKeys, tabKey(), this.#settings.of([]), COMMON],
+    });
+  }
+
+  get code(): string {
+    return this.#state.doc.toString();
+  }
+
+  /** One step of undo. */
+  replace(code: string): void {
+    if (code !== this.code) this.#apply(this.#replacement(code, isolateHistory.of("full")));
+  }
+
+  /** Sets the code that editing starts from: neither an edit nor a step of undo. */
+  load(code: string): void {
+    this.#apply(this.#replacement(code, [loaded.of(true), Transaction.addToHistory.of(false)]));
+  }
+
+  configure(settings: { label: string; describedBy: string; readOnly: boolean }): void {
+    this.show(
+      this.#settings.reconfigure([
+        EditorState.readOnly.of(settings.readOnly),
+        EditorView.contentAttributes.of({
+          "aria-label": settings.label,
+          "aria-describedby": settings.describedBy,
+          tabindex: "0",
+        }),
+      ]),
+    );
+  }
+
+  show(effect: StateEffect<unknown>): void {
+    this.#apply({ effects: effect });
+  }
+
+  mount(parent: HTMLElement): void {
+    this.#view ??= new EditorView({
+      state: this.#state,
+      parent,
+      dispatchTransactions: (transactions) => this.#commit(transactions),
+    });
+  }
+
+  unmount(): void {
+    this.#view?.destroy();
+    this.#view = undefined;
+  }
+
+  focus(): void {
+    this.#view?.focus();
+  }
+
+  #replacement(code: string, annotations: TransactionSpec["annotations"]): TransactionSpec {
+    const insert = this.#state.toText(code);
+    return {
+      changes: { from: 0, to: this.#state.doc.length, insert },
+      selection: { anchor: Math.min(this.#state.selection.main.head, insert.length) },
+      annotations,
+      filter: false,
+    };
+  }
+
+  #apply(change: TransactionSpec): void {
+    this.#commit([this.#state.update(change)]);
+  }
+
+  #commit(transactions: readonly Transaction[]): void {
+    this.#state = transactions.at(-1)?.state ?? this.#state;
+    this.#view?.update(transactions);
+    if (transactions.some((step) => step.docChanged && !step.annotation(loaded))) this.#onChange();
+  }
+}

@@ -1,0 +1,185 @@
+import type { Job, JobOptions, Outcome } from "../../runtime/python";
+import { h } from "../dom";
+import type { Translate } from "../i18n";
+import { icon } from "../icons";
+import { OutputArea } from "../output/area";
+import { describeFailure, type Failure, remark } from "./failure";
+import { StatusLine } from "./status";
+import { cellStrings } from "./strings";
+
+export type RunResult = { stdout: string; error: string | null };
+
+/** Work to do before a job. Giving a string abandons the run, with that as the reason. */
+export type BeforeRun = (signal: AbortSignal) => Promise<unknown>;
+
+export type RunPlan = {
+  start(options: JobOptions): Job;
+  before?: BeforeRun;
+  /** Stops this run when it aborts. */
+  signal?: AbortSignal;
+  onBegin?(): void;
+  onEnd?(result: RunResult, outcome: Outcome | null): void;
+};
+
+const NEVER_STARTED: Outcome = { status: "stopped", lostVariables: false };
+
+function whenAborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve()));
+}
+
+/** Run and Stop, a status line and an output area: the life of a job as its user sees it. */
+export class RunPanel {
+  /** Run, Stop and the status line. Owners append their own buttons. */
+  readonly toolbar: HTMLElement;
+  readonly output: OutputArea;
+  readonly announcer = h("div", { class: "visually-hidden", "aria-live": "polite" });
+  /** Of the last run. Null if `before` abandoned it. */
+  outcome: Outcome | null = null;
+  readonly #runButton: HTMLButtonElement;
+  readonly #stopButton: HTMLButtonElement;
+  readonly #status: StatusLine;
+  readonly #language: string;
+  readonly #t: Translate;
+  readonly #unfinished = new Set<AbortController>();
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(language: string, onRun: () => void) {
+    const t = cellStrings(language);
+    this.#language = language;
+    this.#t = t;
+    this.#status = new StatusLine(language);
+    this.output = new OutputArea(language);
+    // aria-disabled, since a disabled button would drop the keyboard's place in the page.
+    this.#runButton = h(
+      "button",
+      { type: "button", class: "button primary small", onclick: () => this.running || onRun() },
+      icon("run"),
+      t("cell.run"),
+    );
+    this.#stopButton = h(
+      "button",
+      { type: "button", class: "button danger small", hidden: true, onclick: () => this.stop() },
+      icon("stop"),
+      t("cell.stop"),
+    );
+    this.toolbar = h(
+      "div",
+      { class: "toolbar actions" },
+      this.#runButton,
+      this.#stopButton,
+      this.#status.element,
+    );
+  }
+
+  get running(): boolean {
+    return this.#unfinished.size > 0;
+  }
+
+  /** A run that is asked for during another one follows it. */
+  run(plan: RunPlan): Promise<RunResult> {
+    const controller = new AbortController();
+    if (plan.signal?.aborted) controller.abort();
+    plan.signal?.addEventListener("abort", () => controller.abort());
+    const waits = this.running;
+    this.#unfinished.add(controller);
+    const perform = () => this.#perform(plan, controller);
+    const result = waits ? this.#last.then(perform) : perform();
+    this.#last = result;
+    return result;
+  }
+
+  stop(): void {
+    for (const controller of this.#unfinished) controller.abort();
+  }
+
+  clear(): void {
+    this.output.clear();
+    this.outcome = null;
+    this.announcer.textContent = "";
+    if (!this.running) this.#status.say("");
+  }
+
+  async #perform(plan: RunPlan, controller: AbortController): Promise<RunResult> {
+    const { signal } = controller;
+    if (signal.aborted) {
+      // Stopped while it waited: what the run before it left on screen stays there.
+      this.#release(controller);
+      return { stdout: "", error: this.#t("failure.stopped") };
+    }
+    if (this.output.element.matches(":focus-within")) this.#runButton.focus();
+    this.clear();
+    this.#showButtons();
+    plan.onBegin?.();
+
+    const refusal = plan.before && (await this.#prepare(plan.before, signal));
+    let failure: Failure | undefined;
+    if (refusal && !signal.aborted) {
+      failure = remark(refusal, "warning");
+      this.#status.say("");
+    } else {
+      const outcome = signal.aborted ? NEVER_STARTED : await this.#execute(plan, signal);
+      this.outcome = outcome;
+      if (outcome.status !== "done") {
+        failure = describeFailure(outcome, () => this.run(plan), this.#language);
+        this.#status.say(this.#t(outcome.status === "stopped" ? "status.stopped" : "status.error"));
+      }
+    }
+
+    if (this.output.isAsking) this.#runButton.focus();
+    this.output.finish(failure?.element);
+    this.announcer.textContent = failure?.summary ?? this.output.summary;
+    this.#release(controller);
+    const result = { stdout: this.output.stdout, error: failure?.text ?? null };
+    plan.onEnd?.(result, this.outcome);
+    return result;
+  }
+
+  async #prepare(before: BeforeRun, signal: AbortSignal): Promise<string | undefined> {
+    this.#status.follow(this.#t("status.preparing"));
+    try {
+      const refusal = await Promise.race([whenAborted(signal), before(signal)]);
+      return typeof refusal === "string" ? refusal : undefined;
+    } catch (error) {
+      return String(error);
+    }
+  }
+
+  async #execute(plan: RunPlan, signal: AbortSignal): Promise<Outcome> {
+    const t = this.#t;
+    let startedAt = performance.now();
+    this.#status.follow(t("status.waiting"));
+    const job = plan.start({
+      language: this.#language,
+      onStart: () => {
+        startedAt = performance.now();
+        this.#status.follow(t("status.running"));
+      },
+      onOutput: (output) => this.output.add(output),
+      onInput: async (prompt) => {
+        this.#status.say(t("status.input"));
+        const answer = await this.output.ask(prompt);
+        this.#runButton.focus({ preventScroll: true });
+        this.#status.follow(t("status.running"));
+        return answer;
+      },
+    });
+    const stop = () => job.stop();
+    signal.addEventListener("abort", stop);
+    const outcome = await job.outcome;
+    signal.removeEventListener("abort", stop);
+    const seconds = Math.max(0.1, (performance.now() - startedAt) / 1000).toFixed(1);
+    if (outcome.status === "done") this.#status.say(t("status.done", { seconds }));
+    return outcome;
+  }
+
+  #release(controller: AbortController): void {
+    this.#unfinished.delete(controller);
+    this.#showButtons();
+  }
+
+  #showButtons(): void {
+    if (!this.running && this.#stopButton.matches(":focus")) this.#runButton.focus();
+    this.#runButton.ariaDisabled = String(this.running);
+    this.#stopButton.hidden = !this.running;
+  }
+}
