@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from seedbook._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from seedbook.audits import audit as audit
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
 
 _MODULES = {
+    "audit": "audits",
     "fingerprint": "fingerprints",
     "set_language": "i18n",
 }

@@ -1,11 +1,13 @@
-"""Where a result came from: library versions, platform, and the code that was running."""
+"""Where a result came from: the platform, the form of the data and the code that was running."""
 
 import hashlib
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 _running: ContextVar[str | None] = ContextVar("running_source", default=None)
 
@@ -18,6 +20,31 @@ def running_source(text: str) -> Iterator[None]:
         yield
     finally:
         _running.reset(token)
+
+
+def capture(X: Any = None, y: Any = None) -> dict[str, Any]:
+    """What a record needs to know of the moment that a sweep starts, as JSON values."""
+    form = {} if X is None else {"form": data_form(X, y)}
+    return {"platform": current_platform(), "source_sha256": source_hash(), **form}
+
+
+def current_platform() -> str:
+    """Such as "linux x86_64 64-bit", or "emscripten wasm32 32-bit" in a browser."""
+    return f"{sys.platform} {platform.machine()} {sys.maxsize.bit_length() + 1}-bit"
+
+
+def data_form(X: Any, y: Any) -> dict[str, Any]:
+    """What a fingerprint hides or ignores, and that can explain a difference."""
+    columns = getattr(X, "columns", None)
+    dtypes = set(getattr(X, "dtypes", [])) if columns is not None else {getattr(X, "dtype", None)}
+    target = getattr(y, "name", None)
+    return {
+        "shape": [int(size) for size in getattr(X, "shape", None) or [len(X)]],
+        "columns": None if columns is None else [str(name) for name in columns],
+        "target": target if isinstance(target, str) else None,
+        "sparse": hasattr(X, "tocsr"),
+        "float32": "float32" in map(str, dtypes),
+    }
 
 
 def source_hash() -> str | None:

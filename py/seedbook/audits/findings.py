@@ -1,0 +1,79 @@
+"""What an audit answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from seedbook.i18n import t
+from seedbook.view import Result, Table, View
+
+Role = Literal["split", "estimator", "sample", "generator"]
+#: "keyword": pass `random_state`. "argument": pass the generator a seed. "numpy" and "python":
+#: it draws from that library's global generator. "function": it was passed on without a seed.
+#: "clock": its seed is the time. "stream": its seed is a generator, which moves on with each fit.
+Cause = Literal["keyword", "argument", "numpy", "python", "function", "clock", "stream"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One place where chance enters."""
+
+    #: The class or function, such as "KFold" or "np.random.rand".
+    name: str
+    role: Role
+    #: Why it is unseeded. None when it is seeded.
+    cause: Cause | None
+    #: False when only some data sets, such as large ones, make it draw.
+    certain: bool = True
+    #: In an estimator: the parameter, and what seeds it.
+    path: str | None = None
+    seed: str | None = None
+    #: In source: lines count from 1, columns are characters from 0, and the end is exclusive.
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+
+    @property
+    def seeded(self) -> bool:
+        return self.cause is None
+
+    @property
+    def message(self) -> str:
+        if self.cause is None:
+            return t("audit.seeded", name=self.name, seed=self.seed)
+        if self.cause != "keyword":
+            return t(f"audit.cause.{self.cause}", name=self.name)
+        return t(f"audit.role.{self.role}" if self.certain else "audit.sometimes", name=self.name)
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Result):
+    """Of an estimator, every place where chance enters. Of source, the unseeded places."""
+
+    subject: Literal["estimator", "source"]
+    findings: tuple[Finding, ...]
+    #: Lines that are not valid Python, and so were not checked.
+    skipped_lines: tuple[int, ...] = ()
+
+    @property
+    def unseeded(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if not finding.seeded)
+
+    def view(self) -> View:
+        notes = []
+        if self.skipped_lines:
+            shown = ", ".join(map(str, self.skipped_lines[:10]))
+            lines = shown + ("…" if len(self.skipped_lines) > 10 else "")
+            notes.append(t("audit.skipped", count=len(self.skipped_lines), lines=lines))
+        place = t("audit.column.line" if self.subject == "source" else "audit.column.parameter")
+        rows = [[str(found.line or found.path), found.message] for found in self.findings]
+        table = Table(t("audit.caption"), [place, t("audit.column.finding")], rows)
+        return View(self._sentence(), notes, tables=[table] if rows else []).quotable()
+
+    def _sentence(self) -> str:
+        total, unseeded = len(self.findings), len(self.unseeded)
+        if self.subject == "source":
+            return t("audit.source.unseeded", count=total) if total else t("audit.source.clean")
+        if unseeded:
+            return t("audit.estimator.unseeded", count=total, unseeded=unseeded)
+        return t("audit.estimator.seeded", count=total) if total else t("audit.estimator.none")
