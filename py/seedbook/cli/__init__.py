@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from seedbook._version import __version__
+from seedbook.errors import SeedbookError
 from seedbook.i18n import LANGUAGES, set_language
 from seedbook.publish.errors import BuildError
 
@@ -41,6 +42,8 @@ class LazyGroup(click.Group):
             raise
         except click.UsageError as error:
             raise _failure(error.format_message(), BAD_INPUT) from None
+        except SeedbookError as error:
+            raise _failure(str(error), BAD_INPUT) from None
         except BuildError as error:
             raise _failure(str(error), CHECK_FAILED) from None
         except BrokenPipeError:
