@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from seedbook.audits import audit as audit
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
+    from seedbook.tables.reading import inspect_table as inspect_table
+    from seedbook.tables.reading import read_table as read_table
 
 _MODULES = {
     "audit": "audits",
     "fingerprint": "fingerprints",
+    "inspect_table": "tables.reading",
+    "read_table": "tables.reading",
     "set_language": "i18n",
 }
 __all__ = list(_MODULES)

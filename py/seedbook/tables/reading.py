@@ -1,0 +1,175 @@
+"""`read_table`, and `inspect_table`, which also tells how the file was read."""
+
+import csv
+import warnings
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from seedbook.errors import SeedbookError
+from seedbook.fingerprints import fingerprint
+from seedbook.i18n import t
+from seedbook.tables import sources
+from seedbook.tables.body import read_body
+from seedbook.tables.columns import Conventions
+from seedbook.tables.grid import Grid
+from seedbook.tables.layout import ONE_COLUMN, find_layout, find_separator, first_rows
+from seedbook.tables.options import ReadOptions
+from seedbook.tables.profile import Profile, as_text, profile_columns
+from seedbook.tables.remarks import Remark, some
+from seedbook.view import Result, Table, View
+
+AMBIGUOUS = "table.ambiguous"
+SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ONE_COLUMN: "none"}
+
+
+class TableWarning(UserWarning):
+    """Something in the file is not in the table, such as a word in a column of numbers."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Reading(Result):
+    """A table, with what was decided in reading it."""
+
+    frame: pd.DataFrame
+    #: For each row of the frame, its number as a spreadsheet shows it.
+    rows: Any
+    #: Every choice, given or found.
+    decisions: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
+    remarks: tuple[Remark, ...] = ()
+    #: Every sheet of an xlsx file.
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def questions(self) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.level == "question"]
+
+    @cached_property
+    def columns(self) -> list[Profile]:
+        return profile_columns(self.frame)
+
+    def preview(self, rows: int = 10) -> list[list[str | None]]:
+        """The first rows as text, with None for a missing cell."""
+        cells = self.frame.head(rows).astype(object).to_numpy()
+        return [[None if pd.isna(cell) else as_text(cell) for cell in row] for row in cells]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rows": len(self.frame),
+            "columns": [column.name for column in self.columns],
+            "numeric": [column.name for column in self.columns if column.kind == "number"],
+            "missing": sum(column.missing for column in self.columns),
+            "fingerprint": fingerprint(self.frame),
+            "decisions": self.decisions.to_dict(),
+            "sheets": list(self.sheets),
+            "ambiguities": [r.to_dict() for r in self.remarks if r.key.startswith(AMBIGUOUS)],
+            "remarks": [r.to_dict() for r in self.remarks if not r.key.startswith(AMBIGUOUS)],
+            "profile": [column.to_dict() for column in self.columns],
+        }
+
+    def view(self) -> View:
+        rows, columns = self.frame.shape
+        missing = sum(column.missing for column in self.columns)
+        sentence = t("table.sentence", rows=f"{rows:,}", columns=f"{columns:,}", missing=missing)
+        header = [t(f"table.heading.{each}") for each in ("column", "kind", "missing", "distinct")]
+        profile = Table(
+            t("table.columns"),
+            [*header, t("table.heading.values")],
+            [
+                [c.name, t(f"table.kind.{c.kind}"), str(c.missing), str(c.distinct), c.values]
+                for c in self.columns
+            ],
+        )
+        decisions = self.decision_table()
+        tables = [profile, decisions] if decisions.rows else [profile]
+        return View(sentence, [remark.message for remark in self.remarks], tables=tables)
+
+    def decision_table(self) -> Table:
+        shown = self.decisions.to_dict()
+        if name := SEPARATOR_NAMES.get(shown.get("separator", "")):
+            shown["separator"] = t(f"table.separator.{name}")
+        if shown.get("header_row") == 0:
+            shown["header_row"] = t("table.separator.none")
+        rows = [
+            [t(f"table.decision.{name}"), "  ".join(value) if type(value) is list else str(value)]
+            for name, value in shown.items()
+        ]
+        header = [t("table.heading.choice"), t("table.heading.value")]
+        return Table(t("table.decisions"), header, rows)
+
+
+def read_table(source: sources.Source, **options: Any) -> pd.DataFrame:
+    """A CSV, TSV or xlsx file, given as a path, bytes or a binary file, as a DataFrame.
+
+    The options are the fields of `ReadOptions`: encoding, separator, sheet, header_row,
+    footer_rows, decimal, dates, missing, text and numbers. `inspect_table` shows what was chosen.
+    An ambiguous number is an error, and whatever is left out of the table is a `TableWarning`.
+    """
+    reading = inspect_table(source, **options)
+    if reading.questions:
+        raise SeedbookError(reading.questions[0].message)
+    for remark in reading.remarks:
+        if remark.level == "warning":
+            warnings.warn(remark.message, TableWarning, stacklevel=2)
+    return reading.frame
+
+
+def inspect_table(source: sources.Source, **options: Any) -> Reading:
+    """Read a file as `read_table` does, and say how. An ambiguous column stays text."""
+    given = ReadOptions.from_dict(options)
+    data = sources.read_bytes(source)
+    try:
+        if data.startswith(sources.ZIP_SIGNATURE):
+            return _read_workbook(data, given)
+        text, encoding = sources.decode(data, given.encoding)
+        del data
+        separator = given.separator or find_separator(text)
+        decided = replace(given, encoding=encoding, separator=separator, sheet=None)
+        if not separator.isascii():  # pandas' fast parser takes a separator of one byte.
+            text, separator = sources.as_csv(sources.records(text, separator)), ","
+        return _read_text(text, separator, decided)
+    except csv.Error:
+        raise SeedbookError(t("table.long_cell", limit=f"{csv.field_size_limit():,}")) from None
+
+
+def _read_workbook(data: bytes, given: ReadOptions) -> Reading:
+    from seedbook.tables.workbook import read_sheet
+
+    sheet = read_sheet(data, given.sheet)
+    decided = replace(given, encoding=None, separator=None, sheet=sheet.name)
+    reading = _read_text(sheet.text, ",", decided)
+    remarks = reading.remarks
+    if len(sheet.names) > 1 and given.sheet is None:
+        values = {"sheet": sheet.name, "sheets": some(sheet.names, 10)}
+        remarks = (Remark("note", "table.other_sheets", values, "sheet"), *remarks)
+    return replace(reading, remarks=remarks, sheets=sheet.names)
+
+
+def _read_text(text: bytes, separator: str, options: ReadOptions) -> Reading:
+    sample = first_rows(text, separator, options.header_row or 0)
+    layout = find_layout(sample, options.header_row)
+    grid = Grid(text, separator, layout, options.footer_rows, ragged=options.sheet is not None)
+    if not grid.row_count:
+        raise SeedbookError(t("table.no_rows"))
+    file = Conventions(options, separator)
+    body = read_body(grid, layout, sample, file)
+    remarks = [*grid.remarks, *body.remarks]
+    if options.header_row is None:
+        skipped = [n for n, row in enumerate(sample[: layout.start], 1) if any(row)]
+        if skipped := [number for number in skipped if number != layout.header_row]:
+            values = {"rows": some(skipped)}
+            remarks.insert(0, Remark("note", "table.preamble", values, "header_row", rows=skipped))
+        if not layout.header_row:
+            remarks.insert(0, Remark("note", "table.no_header", {}, "header_row"))
+    undecided = any(remark.level == "question" for remark in remarks)
+    decisions = replace(
+        options,
+        header_row=layout.header_row,
+        footer_rows=grid.footer_rows or options.footer_rows,
+        decimal=None if undecided else body.decimal,
+        dates=body.date_order or options.dates,
+        missing=file.missing,
+    )
+    return Reading(body.frame, body.rows, decisions, tuple(remarks))

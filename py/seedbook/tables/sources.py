@@ -1,0 +1,96 @@
+"""Turns a file into delimited UTF-8 text with plain line ends."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import chardet
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.tables.options import ENCODINGS, MAX_FILE_BYTES, MEGABYTE
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+def read_bytes(source: Source) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            with Path(source).expanduser().open("rb") as file:
+                check_size(os.fstat(file.fileno()).st_size)
+                return read_bytes(file)
+        except OSError as error:
+            raise SeedbookError(t("table.cannot_open", path=source, cause=error.strerror)) from None
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = bytes(source)
+    elif isinstance(source, io.BufferedIOBase | io.RawIOBase):
+        data = _read_stream(source)
+    else:
+        raise SeedbookError(t("table.bad_source", type=type(source).__name__))
+    check_size(len(data))
+    return data
+
+
+def _read_stream(stream: io.BufferedIOBase | io.RawIOBase) -> bytes:
+    # In pieces: a pipe has no size to check first, and `read(limit)` would reserve the limit.
+    kept = io.BytesIO()
+    while piece := stream.read(MEGABYTE):
+        check_size(kept.tell() + len(piece))
+        kept.write(piece)
+    return kept.getvalue()
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SeedbookError(t("table.too_large", limit=f"{MAX_FILE_BYTES // MEGABYTE:,}"))
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, and the encoding that it had."""
+    if data.startswith(OLD_EXCEL_SIGNATURE):
+        raise SeedbookError(t("table.old_excel"))
+    encoding = (
+        encoding
+        or chardet.detect(
+            data,
+            max_bytes=len(data) + 1,
+            include_encodings=[*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"],
+            compat_names=False,
+            no_match_encoding=None,
+        )["encoding"]
+    )
+    if encoding is None:
+        raise SeedbookError(t("table.binary"))
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").encode()
+    except LookupError:
+        known = ", ".join(ENCODINGS)
+        raise SeedbookError(t("table.unknown_encoding", value=encoding, known=known)) from None
+    except ValueError:
+        raise SeedbookError(t("table.wrong_encoding", encoding=encoding)) from None
+    return plain(text), "utf-8" if encoding == "ascii" else encoding
+
+
+def plain(text: bytes) -> bytes:
+    """One kind of line end, and no NUL, at which pandas would end a cell."""
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text.replace(b"\0", b"") if b"\0" in text else text
+
+
+def records(text: bytes, separator: str) -> "csv.Reader":  # type: ignore[name-defined]
+    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="\n")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\n")
+    csv.writer(text).writerows(rows)
+    text.seek(0)
+    return plain(text.buffer.read())
