@@ -22,3 +22,15 @@ def printed(page, code=None):
     result = run(page, code)
     assert result["error"] is None, result["error"]
     return result["stdout"].strip()
+
+
+def start(page, code=None):
+    """Starts the page's first cell without waiting. `page.evaluate("pending")` gives the result."""
+    page.locator("seedbook-cell").first.evaluate(
+        "(cell, code) => { if (code !== null) cell.code = code; window.pending = cell.run(); }",
+        code,
+    )
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
