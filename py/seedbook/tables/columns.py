@@ -1,6 +1,6 @@
 """Decides whether a column of cells holds numbers, dates, truth values or text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -76,17 +76,15 @@ class TextColumn:
         self._codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         self._cells = np.array(_cleaned(distinct), dtype=object)
         marks = Conventions(options, "")
-        self._missing = self._among(("", *marks.missing))
-        self._no_number = self._among(("", *marks.missing_among_numbers))
+        self._no_number = _among(self._cells, ("", *marks.missing_among_numbers))
+        self._missing = self._no_number.copy()
+        self._missing[self._no_number] = _among(self._cells[self._no_number], ("", *marks.missing))
         self._forced = name in options.numbers
         self._as_text = name in options.text
         self._numbers = None if self._as_text else self._find_numbers()
 
-    def _among(self, words: Collection[str]) -> NDArray[np.bool_]:
-        return np.asarray(pd.Index(self._cells, dtype=object).isin(words))
-
     def _probe(self, skipped: NDArray[np.bool_]) -> list[str]:
-        codes = self._codes[~skipped[self._codes]]
+        codes = self._codes[~skipped[self._codes]] if skipped.any() else self._codes
         return list(self._cells[codes[:: len(codes) // PROBE_CELLS + 1]])
 
     def _find_numbers(self) -> Numbers | None:
@@ -105,7 +103,9 @@ class TextColumn:
 
     def convert(self, file: Conventions, rows: NDArray[Any], kept: NDArray[np.bool_]) -> Any:
         """The values of the `kept` rows, whose numbers in the file are `rows`."""
-        self._codes, self._rows = self._codes[kept], rows
+        self._rows = rows
+        if len(rows) < len(kept):
+            self._codes = self._codes[kept]
         if self._as_text:
             return self._text()
         if self._missing.all():
@@ -203,5 +203,10 @@ class TextColumn:
             self.remarks.append(Remark(level, key, values, option, self.name, rows))
 
 
-def _cleaned(cells: Sequence[Any]) -> list[str]:
-    return [clean(cell) if isinstance(cell, str) else "" for cell in cells]
+def _cleaned(cells: NDArray[Any]) -> list[str]:
+    filled = np.where(pd.isna(cells), "", cells).tolist()
+    return list(map(str.strip if "".join(filled).isascii() else clean, filled))
+
+
+def _among(cells: NDArray[Any], words: Collection[str]) -> NDArray[np.bool_]:
+    return np.fromiter(map(frozenset(words).__contains__, cells), bool, len(cells))

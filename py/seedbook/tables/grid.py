@@ -51,16 +51,25 @@ class Grid:
 
     def _index(self) -> None:
         """Finds where each row begins and how many cells it has."""
-        lines, mark = io.BytesIO(self._text), self._separator.encode()
-        line_starts = np.cumsum([0, *map(len, lines)], dtype=np.int64)
-        if b'"' in self._text or mark == b" ":
+        self._starts = np.cumsum([0, *map(len, io.BytesIO(self._text))], dtype=np.int64)
+        if not self._index_by_outline():
             reader = records(self._text, self._separator)
             found = np.array([(0, 0), *((reader.line_num, len(row)) for row in reader)])
-            self._starts, self._lengths = line_starts[found[:, 0]], found[1:, 1]
-        else:
-            lines.seek(0)
-            self._starts = line_starts
-            self._lengths = np.fromiter((line.count(mark) + 1 for line in lines), np.int64)
+            self._starts, self._lengths = self._starts[found[:, 0]], found[1:, 1]
+
+    def _index_by_outline(self) -> bool:
+        """The quick way, from separators and quotes alone. It needs each row on one line."""
+        mark = self._separator.encode()
+        outline = self._text.translate(None, bytes(set(range(256)) - {*b'"\n', *mark}))
+        lines = np.array(outline.split(b"\n")[: len(self._starts) - 1], dtype=object)
+        codes, outlines = pd.factorize(lines)
+        if mark == b" " or any(each.count(b'"') % 2 for each in outlines):
+            return False
+        lengths = [b"".join(each.split(b'"')[::2]).count(mark) + 1 for each in outlines]
+        self._lengths = np.array(lengths, dtype=np.int64)[codes]
+        # A quote inside a cell, as in 5" disk, opens nothing. One row of each length tells.
+        examples = np.unique(self._lengths, return_index=True)[1]
+        return all(max(1, len(self._row(at))) == self._lengths[at] for at in examples)
 
     def _row(self, number: int) -> Row:
         line = self._text[self._starts[number] : self._starts[number + 1]]
