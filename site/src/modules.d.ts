@@ -9,3 +9,9 @@ declare module "*.css" {
   const text: string;
   export default text;
 }
+
+declare module "pyodide/pyodide.asm.mjs" {
+  export default function createModule(
+    settings: object,
+  ): Promise<import("./worker/emscripten").Emscripten>;
+}

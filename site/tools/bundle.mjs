@@ -1,4 +1,5 @@
-// Usage: bundle.mjs OUT RUNTIME_MANIFEST. Each file in src/entries becomes a classic script.
+// Usage: bundle.mjs OUT MANIFEST_FILE. Each file in src/entries becomes a classic script.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { sharedOptions, siteFolder } from "./esbuild-options.mjs";
@@ -11,7 +12,7 @@ await build({
   outdir,
   format: "iife",
   minify: true,
-  define: { RUNTIME_MANIFEST: JSON.stringify(manifest) },
+  define: { RUNTIME_MANIFEST: readFileSync(manifest, "utf8") },
 });
 await build({
   entryPoints: [join(siteFolder, "styles/pages/*.css")],

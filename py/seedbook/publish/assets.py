@@ -1,9 +1,19 @@
 """The files that every built site shares: scripts, style sheets and the Python runtime."""
 
-from collections.abc import Sequence
+import base64
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from seedbook.publish.node import run_node
+from seedbook.publish.cache import cached_folder, digest_files
+from seedbook.publish.licences import write_licences
+from seedbook.publish.node import PROJECT, run_node
+from seedbook.publish.runtime import files
+from seedbook.publish.runtime.image import image, python_files
+from seedbook.publish.runtime.packs import Packed, list_files, write_gzip_asset, write_packs
 
 
 def write_assets(out: Path, *, offline: bool = False, packages: Sequence[str] = ()) -> None:
@@ -12,4 +22,84 @@ def write_assets(out: Path, *, offline: bool = False, packages: Sequence[str] = 
     `offline` wraps the runtime in scripts, which load from file://. `packages` are requirements
     for pure-Python packages to bundle.
     """
-    run_node("bundle.mjs", out, "")
+    base, worker = image(), _worker_code()
+    layers = [_seedbook_layer(), *([_course_layer(packages)] if packages else [])]
+    shutil.rmtree(out / "runtime", ignore_errors=True)
+    (out / "runtime").mkdir(parents=True)
+    for folder in (base, worker, *layers):
+        for asset in folder.glob("*.bin"):
+            (_write_as_script if offline else shutil.copy)(asset, out / "runtime")
+    with tempfile.TemporaryDirectory() as scratch:
+        manifest = Path(scratch, "manifest.json")
+        manifest.write_text(json.dumps(_manifest(base, worker, layers, offline)))
+        run_node("bundle.mjs", out, manifest)
+    write_licences(out / "licenses", python_files())
+
+
+def _manifest(base: Path, worker: Path, layers: list[Path], offline: bool) -> dict[str, Any]:
+    """`Manifest` in `site/src/protocol/image.ts`."""
+    description = _description(base)
+    packed: list[Packed] = [description["packed"], *map(_description, layers)]
+    at_start = {
+        when: [layer["groups"].pop(when) for layer in packed if when in layer["groups"]]
+        for when in ("always", "cold", "restored")
+    }
+    others = [pack for layer in packed for pack in (*layer["groups"].values(), *layer["others"])]
+    return {
+        "inScripts": offline,
+        "workerCode": _description(worker),
+        "interpreter": description["interpreter"],
+        "indexes": [layer["index"] for layer in packed],
+        "packs": at_start,
+        "otherPacks": others if offline else [],
+        "snapshot": description["snapshot"],
+    }
+
+
+def _description(folder: Path) -> Any:
+    return json.loads((folder / "contents.json").read_bytes())
+
+
+def _cached_assets(kind: str, key: str, title: str, write: Callable[[Path, Path], object]) -> Path:
+    """`write(scratch, out)` puts assets in `out`, and returns their description."""
+
+    def fill(out: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            (out / "contents.json").write_text(json.dumps(write(Path(scratch), out)))
+
+    code = [Path(__file__), Path(__file__).with_name("runtime") / "packs.py"]
+    return cached_folder(kind, digest_files(code, python_files().name, key), fill, title)
+
+
+def _worker_code() -> Path:
+    def write(scratch: Path, out: Path) -> object:
+        run_node("bundle-worker.mjs", scratch / "worker.js")
+        return write_gzip_asset(out, "worker", (scratch / "worker.js").read_bytes())
+
+    inputs = ["site/src/worker", "site/src/protocol", "site/tools", "package-lock.json"]
+    key = digest_files(PROJECT / path for path in inputs)
+    return _cached_assets("worker", key, "Bundling the worker", write)
+
+
+def _seedbook_layer() -> Path:
+    def write(scratch: Path, out: Path) -> object:
+        files.write_seedbook(scratch)
+        imported = [path for path in list_files(scratch) if not path.endswith(".py")]
+        return write_packs(scratch, out, {"always": imported})
+
+    key = digest_files(files.seedbook_sources())
+    return _cached_assets("seedbook", key, "Compiling Seedbook for the browser", write)
+
+
+def _course_layer(packages: Sequence[str]) -> Path:
+    def write(scratch: Path, out: Path) -> object:
+        files.write_course_packages(scratch, packages, python_files())
+        return write_packs(scratch, out, {})
+
+    return _cached_assets("course", "\n".join(packages), "Bundling the course's packages", write)
+
+
+def _write_as_script(asset: Path, folder: Path) -> None:
+    text = base64.b64encode(asset.read_bytes())
+    script = b'seedbookAssets["%s"]="%s"' % (asset.name.encode(), text)
+    (folder / f"{asset.name}.js").write_bytes(script)

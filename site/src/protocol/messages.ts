@@ -1,5 +1,7 @@
 /** Everything that crosses between the page and a Python worker: JSON and bytes. */
 
+import type { Asset, Manifest } from "./image";
+
 export type Data =
   | null
   | boolean
@@ -76,3 +78,51 @@ export type Request = {
 };
 
 export type Reply = { value: Data; error: null } | { value: null; error: PythonError };
+
+/** One use of `joblib.Parallel`. `shared` is the data that its tasks refer to. */
+export type Group = { id: number; workers: number; shared: Uint8Array };
+
+/** One batch of joblib calls. */
+export type Task = { id: number; pickle: Uint8Array };
+
+/** For the worker that offered a task: its result, or null to run it itself. */
+export type Turn = { id: number; result: Uint8Array | null };
+
+export type StartOptions = {
+  manifest: Manifest;
+  runtimeUrl: string;
+  /** From the snapshot, with scikit-learn imported. */
+  restore: boolean;
+  /** How many Pythons may work at once. A pool worker is told 1. */
+  workers: number;
+  /** A Web Lock to hold while alive. */
+  lockName: string;
+};
+
+/** What a worker does for the page. */
+export interface WorkerApi {
+  start(options: StartOptions): Promise<void>;
+  /** Outputs carry `run`. Rejects only when Python is dead. */
+  call(run: number, request: Request): Promise<Reply>;
+  /** In Python's working folder. Null removes the file. */
+  writeFile(name: string, content: Uint8Array | null): void;
+  /** Fetches and links the snapshot's remaining native libraries. */
+  warmUp(): Promise<void>;
+}
+
+/** What the page does for a worker. */
+export interface PageApi {
+  /** A gzip asset, unpacked. */
+  unpacked(asset: Asset): Promise<Uint8Array<ArrayBuffer>>;
+  pack(asset: Asset): Promise<Blob>;
+  /** The package that Python is waiting for, or null. */
+  loading(label: string | null): void;
+  output(run: number, output: Output): void;
+  input(run: number, prompt: string): Promise<string | null>;
+  died(detail: string): void;
+  openGroup(group: Group): void;
+  offer(group: number, task: Task): void;
+  /** Waits for finished tasks, or for one that nobody has started. */
+  nextTurns(group: number): Promise<Turn[]>;
+  closeGroup(group: number): void;
+}

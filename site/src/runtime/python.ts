@@ -1,4 +1,7 @@
 import type { Data, Output, PythonError, Request } from "../protocol/messages";
+import { AssetError, manifest } from "./assets";
+import { capacity, Pool } from "./pool";
+import { PythonWorker } from "./python-worker";
 
 export type Status =
   | { state: "off" | "starting" | "ready" }
@@ -32,18 +35,203 @@ export interface JobOptions {
   onInput?(prompt: string): Promise<string | null>;
 }
 
-/** The page's one Python. Jobs run one at a time, in order. */
-export declare const python: {
-  readonly status: Status;
-  /** Grows each time that variables are lost. */
-  readonly generation: number;
-  /** Returns a function that ends the subscription. */
-  onStatus(listener: (status: Status) => void): () => void;
-  /** Says what code may be run here, so that a Python that suits it can start early. */
-  expect(code: string): void;
-  /** Runs a cell's code. `name` labels it in tracebacks. */
-  run(code: string, options?: JobOptions & { name?: string }): Job<null>;
-  call<T = Data>(target: Request["target"], args?: Request["args"], options?: JobOptions): Job<T>;
-  /** Puts a file in Python's working folder, now and after every restart. Null removes it. */
-  provideFile(name: string, content: Uint8Array | null): void;
+/** Code that makes the snapshot, with scikit-learn imported, worth its download. */
+const NEEDS_SNAPSHOT = /\b(sklearn|seedbook|scipy)\b/;
+const USES_POOL = /\b(seedbook|n_jobs)\b/;
+/** The quiet that must follow a job before anything is loaded ahead of need. */
+const SETTLE_MS = 300;
+
+type QueuedJob = {
+  run: number;
+  request: Request;
+  options: JobOptions;
+  settle(outcome: Outcome): void;
 };
+
+class Python {
+  status: Status = { state: "off" };
+  /** Grows each time that variables are lost. */
+  generation = 0;
+  private readonly listeners = new Set<(status: Status) => void>();
+  private readonly pool = new Pool();
+  private readonly files = new Map<string, Uint8Array | null>();
+  private readonly queue: QueuedJob[] = [];
+  private worker: PythonWorker | null = null;
+  private running: QueuedJob | null = null;
+  /** What the current worker has been through. */
+  private history = { isReady: false, hasRun: false, isWarm: false, written: new Set<string>() };
+  private expected = { snapshot: manifest.inScripts, pool: false };
+  private runs = 0;
+  private settleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Returns a function that ends the subscription. */
+  onStatus(listener: (status: Status) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Says what code may be run here, so that a Python that suits it can start early. */
+  expect(code: string): void {
+    this.expected.pool ||= USES_POOL.test(code);
+    if (!NEEDS_SNAPSHOT.test(code)) return;
+    this.expected.snapshot = true;
+    const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+    if (this.status.state === "off" && !savesData) this.start();
+  }
+
+  /** Runs a cell's code. `name` labels it in tracebacks. */
+  run(code: string, options: JobOptions & { name?: string } = {}): Job<null> {
+    this.expect(code);
+    return this.enqueue("cell.run", { code, name: options.name ?? "cell" }, options) as Job<null>;
+  }
+
+  call<T = Data>(
+    target: Request["target"],
+    args: Request["args"] = {},
+    options: JobOptions = {},
+  ): Job<T> {
+    this.expected.snapshot = true;
+    return this.enqueue(target, args, options) as Job<T>;
+  }
+
+  /** Puts a file in Python's working folder, now and after every restart. Null removes it. */
+  provideFile(name: string, content: Uint8Array | null): void {
+    this.files.set(name, content);
+    this.history.written.delete(name);
+  }
+
+  private enqueue(target: Request["target"], args: Request["args"], options: JobOptions): Job {
+    const language = options.language ?? document.documentElement.lang;
+    let job: QueuedJob;
+    const outcome = new Promise<Outcome>((settle) => {
+      job = { run: ++this.runs, request: { target, args, language }, options, settle };
+      this.queue.push(job);
+    });
+    if (!this.worker) this.start();
+    // Later, so that the caller has the job in hand before any of its callbacks runs.
+    queueMicrotask(() => this.advance());
+    return { outcome, stop: () => this.stop(job) };
+  }
+
+  private stop(job: QueuedJob): void {
+    if (job === this.running) {
+      // Nothing gentler ends an endless loop, and scikit-learn swallows interrupts.
+      this.lose({ status: "stopped", lostVariables: true });
+    } else if (this.queue.includes(job)) {
+      this.queue.splice(this.queue.indexOf(job), 1);
+      job.settle({ status: "stopped", lostVariables: false });
+    }
+  }
+
+  private lose(outcome: Outcome): void {
+    this.worker?.end();
+    this.pool.closeAll();
+    this.generation++;
+    this.running?.settle(outcome);
+    this.running = null;
+    this.start();
+  }
+
+  private start(): void {
+    if (
+      typeof WebAssembly === "undefined" ||
+      !("Tag" in WebAssembly) ||
+      !self.DecompressionStream
+    ) {
+      this.fail({ state: "failed", cause: "unsupported", detail: navigator.userAgent });
+      return;
+    }
+    this.history = { isReady: false, hasRun: false, isWarm: false, written: new Set() };
+    const worker = new PythonWorker(this.services(), capacity(), this.expected.snapshot);
+    this.worker = worker;
+    this.setStatus({ state: "starting" });
+    worker.ready.then(
+      () => {
+        this.history.isReady = true;
+        this.setStatus({ state: "ready" });
+        this.advance();
+      },
+      (error: Error) => {
+        worker.end();
+        const cause = error instanceof AssetError ? error.reason : "start";
+        this.fail({ state: "failed", cause, detail: error.message });
+      },
+    );
+  }
+
+  private fail(status: Status): void {
+    this.worker = null;
+    this.setStatus(status);
+    for (const job of this.queue.splice(0)) job.settle({ status: "unavailable" });
+  }
+
+  private services() {
+    const options = (run: number) => (this.running?.run === run ? this.running.options : {});
+    const { openGroup, offer, nextTurns, closeGroup } = this.pool;
+    return {
+      ...{ openGroup, offer, nextTurns, closeGroup },
+      output: (run: number, output: Output) => options(run).onOutput?.(output),
+      input: async (run: number, prompt: string) => (await options(run).onInput?.(prompt)) ?? null,
+      died: (detail: string) => this.lose({ status: "crashed", detail }),
+      loading: (packageName: string | null) => {
+        if (this.history.isReady)
+          this.setStatus(packageName ? { state: "loading", packageName } : { state: "ready" });
+      },
+      downloading: (loadedBytes: number, totalBytes: number) => {
+        if (this.history.isReady) return;
+        this.setStatus(
+          loadedBytes < totalBytes
+            ? { state: "downloading", loadedBytes, totalBytes }
+            : { state: "starting" },
+        );
+      },
+    };
+  }
+
+  private async advance(): Promise<void> {
+    const { worker, history } = this;
+    if (!worker || !history.isReady || this.running) return;
+    clearTimeout(this.settleTimer);
+    const job = this.queue.shift();
+    if (!job) {
+      this.settleTimer = setTimeout(() => this.warmUp(), SETTLE_MS);
+      return;
+    }
+    this.running = job;
+    this.pool.language = job.request.language;
+    for (const [name, content] of this.files) {
+      // A name that the file system refuses shows up as a missing file when code opens it.
+      if (!history.written.has(name)) worker.api.writeFile(name, content).catch(() => {});
+      history.written.add(name);
+    }
+    const replied = worker.call(job.run, job.request).catch(() => null);
+    job.options.onStart?.();
+    const reply = await replied;
+    if (!reply || this.running !== job) return; // `lose` settles it.
+    this.running = null;
+    history.hasRun = true;
+    job.settle(
+      reply.error
+        ? { status: "error", error: reply.error }
+        : { status: "done", value: reply.value },
+    );
+    void this.advance();
+  }
+
+  private warmUp(): void {
+    const { worker, history } = this;
+    if (!worker?.isRestored || !history.hasRun || history.isWarm) return;
+    history.isWarm = true;
+    // Whatever fails here is tried again when code needs it.
+    worker.api.warmUp().catch(() => {});
+    if (this.expected.pool) this.pool.warmUp();
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    for (const listener of this.listeners) listener(status);
+  }
+}
+
+/** The page's one Python. Jobs run one at a time, in order. */
+export const python = new Python();

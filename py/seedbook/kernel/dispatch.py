@@ -1,0 +1,47 @@
+"""Turns a request from the page into a call of a function in `seedbook.kernel.calls`."""
+
+import inspect
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from seedbook import i18n, progress
+from seedbook.i18n import t
+from seedbook.kernel import figures, host, outputs
+from seedbook.kernel.tracebacks import describe
+
+_page_language = "en"
+
+
+async def dispatch(
+    target: str, args: dict[str, Any], language: str, encode: Callable[[object], object]
+) -> object:
+    """The `Reply`, after `encode`. No exception gets out: the page would wait for ever."""
+    _follow_language(language)
+    host.current.send("setCutNotice", t("kernel.output_cut"))
+    try:
+        return encode({"value": await _call(target, args), "error": None})
+    except BaseException as error:
+        if url := host.current.send("takeFailedDownload"):
+            error.add_note(t("kernel.download_failed", url=url))
+        return encode({"value": None, "error": describe(error)})
+
+
+async def _call(target: str, args: dict[str, Any]) -> object:
+    module, _, name = target.partition(".")
+    try:
+        with progress.listening(lambda event: outputs.emit(**event)):
+            value = getattr(import_module(f"seedbook.kernel.calls.{module}"), name)(**args)
+            return await value if inspect.isawaitable(value) else value
+    finally:
+        figures.show()
+        outputs.flush()
+
+
+def _follow_language(tag: str) -> None:
+    """Only when the page's language changes, so that a cell's own `set_language` lasts."""
+    global _page_language
+    language = tag.partition("-")[0].lower()
+    if language != _page_language:
+        _page_language = language
+        i18n.set_language(language if language in i18n.LANGUAGES else "en")

@@ -1,0 +1,71 @@
+"""Sets up a fresh Python, whether it started cold or from the snapshot."""
+
+import builtins
+import contextlib
+import io
+import os
+import random
+import sys
+from collections.abc import Iterator
+
+from seedbook.i18n import t
+from seedbook.kernel import figures, host, outputs
+from seedbook.kernel.import_hooks import around_import, when_imported
+
+
+def prepare() -> None:
+    _reseed()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(line_buffering=True)
+    vars(builtins).update(display=outputs.display, input=read_line)
+    os.environ["MPLBACKEND"] = "module://seedbook.kernel.figure_backend"
+    when_imported("matplotlib", figures.configure)
+    when_imported("numpy", _speed_up_numpy)
+    when_imported("joblib", _register_pool)
+    around_import("sklearn.utils.fixes", _without_pandas)
+
+
+def read_line(prompt: object = "") -> str:
+    """Ask the reader for a line of text."""
+    outputs.flush()
+    if not host.current.can_wait():
+        raise RuntimeError(t("kernel.input_unsupported"))
+    answer: str | None = host.current.ask("input", str(prompt))
+    if answer is None:
+        raise EOFError(t("kernel.input_unanswered"))
+    return answer
+
+
+def _reseed() -> None:
+    """Every copy of the snapshot has the same generator states: unseeded code would repeat."""
+    random.seed()
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
+
+
+def _speed_up_numpy() -> None:
+    from seedbook.kernel import speedups
+
+    # A browser without SIMD refuses the module, and keeps NumPy's own loops.
+    with contextlib.suppress(Exception):
+        speedups.install(lambda binary: host.current.send("link", binary))
+
+
+def _register_pool() -> None:
+    import joblib
+
+    from seedbook.kernel.pool.backend import WorkerPool
+
+    joblib.register_parallel_backend("workers", WorkerPool, make_default=True)
+
+
+@contextlib.contextmanager
+def _without_pandas() -> Iterator[None]:
+    """This module of scikit-learn imports pandas if it can, a large download, and never uses it."""
+    is_hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if is_hidden:
+            del sys.modules["pandas"]

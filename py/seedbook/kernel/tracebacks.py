@@ -1,0 +1,48 @@
+"""Reports an exception with the student's lines and the libraries', but not Seedbook's."""
+
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException
+from typing import Any
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.kernel.execute import SOURCES
+
+SEEDBOOK = str(Path(__file__).parents[1])
+PLUMBING = (SEEDBOOK, "<frozen importlib")
+MAX_CHARACTERS = 20_000
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """`PythonError` in `site/src/protocol/messages.ts`."""
+    if isinstance(error, MemoryError):
+        error.add_note(t("kernel.out_of_memory"))
+    # Lines are looked up late: each library file that is shown costs a download.
+    report = TracebackException.from_exception(error, lookup_lines=False)
+    _trim(report, own_lines_only=isinstance(error, SeedbookError | SyntaxError))
+    own_frames = [frame for frame in report.stack if frame.filename in SOURCES]
+    line = own_frames[0].lineno if own_frames else None
+    if line is None and isinstance(error, SyntaxError) and error.filename in SOURCES:
+        line = error.lineno
+    return {
+        "type": type(error).__name__,
+        "message": _shorten(str(report)),
+        "traceback": _shorten("".join(report.format(chain=not isinstance(error, SeedbookError)))),
+        "line": line,
+    }
+
+
+def _trim(report: TracebackException, *, own_lines_only: bool) -> None:
+    def is_shown(frame: FrameSummary) -> bool:
+        is_own = frame.filename in SOURCES
+        return is_own or not (own_lines_only or frame.filename.startswith(PLUMBING))
+
+    report.stack = StackSummary.from_list([frame for frame in report.stack if is_shown(frame)])
+    for other in (report.__cause__, report.__context__, *(report.exceptions or ())):
+        if other:
+            _trim(other, own_lines_only=own_lines_only)
+
+
+def _shorten(text: str) -> str:
+    half = MAX_CHARACTERS // 2
+    return text.rstrip() if len(text) <= MAX_CHARACTERS else f"{text[:half]}\n…\n{text[-half:]}"

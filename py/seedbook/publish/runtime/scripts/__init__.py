@@ -1,0 +1,1 @@
+"""Run in Pyodide while the runtime is built."""

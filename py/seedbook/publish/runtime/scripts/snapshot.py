@@ -1,0 +1,26 @@
+"""What the snapshot has imported. It never runs a student's code, or Seedbook's own."""
+
+import gc
+import sys
+from importlib import import_module
+
+MODULES = """
+    numpy.random numpy.ma sklearn.cluster sklearn.compose sklearn.datasets sklearn.dummy
+    sklearn.ensemble sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection
+    sklearn.neighbors sklearn.neural_network sklearn.pipeline sklearn.preprocessing sklearn.svm
+    sklearn.tree joblib.externals.cloudpickle asyncio html importlib.metadata importlib.resources
+    pyodide.webloop
+"""
+
+# This archive is empty, and importlib.metadata would hold it open.
+sys.path.remove("/lib/python314.zip")
+
+# scikit-learn imports pandas where it can, and then makes no use of it.
+sys.modules["pandas"] = None  # type: ignore[assignment]
+for name in MODULES.split():
+    import_module(name)
+del sys.modules["pandas"]
+
+gc.collect()
+# These objects live for good, so later collections need not walk them.
+gc.freeze()

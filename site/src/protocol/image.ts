@@ -1,0 +1,52 @@
+/** The built runtime: what `seedbook.publish.runtime` writes, and the page and workers read. */
+
+/** A file under runtime/. Its name holds its hash, so versions never mix. */
+export type Asset = { name: string; bytes: number };
+
+/** Built into the page's scripts. Everything but packs is one gzip stream. */
+export type Manifest = {
+  /** Assets are wrapped in classic scripts, which load from file://. */
+  inScripts: boolean;
+  workerCode: Asset;
+  interpreter: Asset;
+  /** Each holds a `FileIndex`. */
+  indexes: Asset[];
+  /** Packs that a start needs at once. */
+  packs: { always: Asset[]; cold: Asset[]; restored: Asset[] };
+  /** Listed only where workers cannot fetch packs for themselves. */
+  otherPacks: Asset[];
+  snapshot: { layout: Asset; trampolines: Asset; heap: Asset[] };
+};
+
+/** A deflated run of a pack. */
+export type FileEntry = [pack: number, offset: number, packedBytes: number, bytes: number];
+export type Folder = { [name: string]: Folder | FileEntry };
+
+/** Files under /lib/python3.14. A pack's label names it while it loads. */
+export type FileIndex = { packs: (Asset & { label: string })[]; root: Folder };
+
+export type NativeLibrary = {
+  path: string;
+  memoryBase: number;
+  memoryBytes: number;
+  tableBase: number;
+  /** Indexes of the libraries whose functions it may call. */
+  needs: number[];
+  /** What `dlopen` returned for it. */
+  handles: number[];
+  /** Table slots outside its own range, and the exports that they hold. */
+  slots: Record<number, string>;
+};
+
+/** What a snapshot's heap refers to outside itself. */
+export type SnapshotLayout = {
+  /** Pyodide's own snapshot header. */
+  header: number[];
+  heapBytes: number;
+  tableLength: number;
+  libraries: NativeLibrary[];
+  /** Table slots that hold functions of the interpreter, by name. */
+  interpreterSlots: Record<number, string>;
+  /** The dynamic linker's global offset table. */
+  addresses: Record<string, number>;
+};

@@ -1,0 +1,45 @@
+/** Gathers the runtime's assets from the page, and starts Python on them. */
+import { zipSync } from "fflate";
+import type { PyodideAPI } from "pyodide";
+import type { Asset, FileIndex, SnapshotLayout } from "../protocol/image";
+import type { PageApi, StartOptions } from "../protocol/messages";
+import { startInterpreter } from "./interpreter";
+import type { Packs } from "./packs";
+
+export async function boot(
+  page: Pick<PageApi, "unpacked">,
+  packs: Packs,
+  { manifest, restore, runtimeUrl }: StartOptions,
+): Promise<{ pyodide: PyodideAPI; layout: SnapshotLayout | null }> {
+  const json = async <T>(asset: Asset): Promise<T> =>
+    JSON.parse(new TextDecoder().decode(await page.unpacked(asset)));
+
+  const interpreter = page.unpacked(manifest.interpreter);
+  const indexes = Promise.all(manifest.indexes.map(json<FileIndex>));
+  const needed = [...manifest.packs.always, ...manifest.packs[restore ? "restored" : "cold"]];
+  const prefetched = Promise.all(
+    [...needed, ...manifest.otherPacks].map((pack) => packs.prefetch(pack)),
+  );
+  const snapshot = restore
+    ? {
+        layout: await json<SnapshotLayout>(manifest.snapshot.layout),
+        trampolines: page.unpacked(manifest.snapshot.trampolines),
+        heap: manifest.snapshot.heap.map((part) => page.unpacked(part)),
+      }
+    : null;
+  const sources = prefetched.then(async () => (await indexes).map((index) => packs.source(index)));
+
+  // Pyodide's loader fetches these two itself. The standard library is in the packs instead.
+  const { fetch } = globalThis;
+  globalThis.fetch = async (url) =>
+    String(url).endsWith(".wasm")
+      ? new Response(await interpreter, { headers: { "Content-Type": "application/wasm" } })
+      : new Response(zipSync({}));
+  try {
+    const config = { indexURL: runtimeUrl, stdin: () => null };
+    const pyodide = await startInterpreter(sources, snapshot, config);
+    return { pyodide, layout: snapshot?.layout ?? null };
+  } finally {
+    globalThis.fetch = fetch;
+  }
+}

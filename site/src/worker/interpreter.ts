@@ -1,0 +1,33 @@
+/** Starts Pyodide on the lazy file system. The build runs this too, under Node. */
+import { loadPyodide, type PyodideAPI, type PyodideConfig } from "pyodide";
+import createModule from "pyodide/pyodide.asm.mjs";
+import type { Emscripten } from "./emscripten";
+import { type FileSource, LIBRARY_FOLDER, mountLazily, readOnce } from "./lazy-files";
+import { restore, type Snapshot } from "./snapshot";
+
+export async function startInterpreter(
+  sources: Promise<FileSource[]>,
+  snapshot: Snapshot | null,
+  config: PyodideConfig,
+  settings: object = {},
+): Promise<PyodideAPI> {
+  const lock = sources.then((ready) => readOnce(ready, `${LIBRARY_FOLDER}/pyodide-lock.json`));
+  return loadPyodide({
+    lockFileContents: new TextDecoder().decode(await lock),
+    // Only micropip uses this, for a package that the runtime does not hold.
+    packageBaseUrl: "https://cdn.jsdelivr.net/pyodide/v314.0.3/full/",
+    // Pyodide gets the header alone, which saves a copy of the heap.
+    _loadSnapshot: snapshot ? new Uint8Array(snapshot.layout.header) : undefined,
+    async createPyodideModule(pyodideSettings) {
+      const files = await sources;
+      const mount = (emscripten: Emscripten) => {
+        for (const source of files) mountLazily(emscripten, source);
+      };
+      const preRun = [...pyodideSettings.preRun, mount];
+      const module = await createModule(Object.assign(pyodideSettings, settings, { preRun }));
+      if (snapshot) await restore(module, snapshot, (path) => readOnce(files, path));
+      return module as never;
+    },
+    ...config,
+  });
+}

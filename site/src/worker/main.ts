@@ -1,0 +1,129 @@
+/** A Python worker: connects the page's calls to `seedbook.kernel.browser`. */
+import type { PyodideAPI } from "pyodide";
+import { openChannel } from "../protocol/channel";
+import type {
+  Output,
+  PageApi,
+  Reply,
+  Request,
+  StartOptions,
+  WorkerApi,
+} from "../protocol/messages";
+import { boot } from "./boot";
+import type { Emscripten } from "./emscripten";
+import { OutputGate } from "./output-gate";
+import { Packs } from "./packs";
+
+const WORKING_FOLDER = "/home/pyodide";
+
+let pyodide: PyodideAPI;
+let emscripten: Emscripten;
+let packs: Packs;
+let libraryPaths: string[] = [];
+let handle: (request: Request, done: (reply: Reply) => void) => void;
+let running = { run: 0, gate: new OutputGate(() => {}) };
+
+const page = openChannel<PageApi, WorkerApi>(self as never, { start, call, writeFile, warmUp }, [
+  "loading",
+  "output",
+  "died",
+  "openGroup",
+  "offer",
+  "closeGroup",
+]);
+
+async function start(options: StartOptions): Promise<void> {
+  navigator.locks?.request(options.lockName, () => new Promise(() => {})).catch(() => {});
+  // Much of a start happens in promises that nobody awaits.
+  self.onunhandledrejection = (event) => page.died(String(event.reason));
+  packs = new Packs(page, options.runtimeUrl);
+  const booted = await boot(page, packs, options);
+  self.onunhandledrejection = null;
+
+  pyodide = booted.pyodide;
+  libraryPaths = booted.layout?.libraries.map(({ path }) => path) ?? [];
+  const internals = pyodide as unknown as { _module: Emscripten; _api: { on_fatal: unknown } };
+  emscripten = internals._module;
+  internals._api.on_fatal = (error: unknown) =>
+    page.died(String((error as Error).message ?? error));
+  pyodide.setStdout(stream("stdout"));
+  pyodide.setStderr(stream("stderr"));
+  handle = pyodide.pyimport("seedbook.kernel.browser").connect(host(options.workers));
+}
+
+function stream(kind: "stdout" | "stderr") {
+  const decoder = new TextDecoder();
+  return {
+    write(bytes: Uint8Array): number {
+      running.gate.write(kind, decoder.decode(bytes, { stream: true }));
+      return bytes.length;
+    },
+  };
+}
+
+/** The other side of `Host` in `seedbook/kernel/browser.py`. */
+function host(workers: number) {
+  return {
+    workers,
+    emit: (output: Output) => running.gate.emit(withNulls(output)),
+    setCutNotice(text: string) {
+      running.gate.notice = text;
+    },
+    input(prompt: string) {
+      running.gate.flush();
+      return page.input(running.run, prompt);
+    },
+    takeFailedDownload() {
+      const url = packs.failedDownload;
+      packs.failedDownload = null;
+      return url;
+    },
+    link(binary: Uint8Array<ArrayBuffer>): Record<string, number> {
+      const env = { memory: emscripten.memory, table: emscripten.wasmTable };
+      const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
+      return Object.fromEntries(
+        Object.entries(exports).map(([name, f]) => [name, emscripten.addFunction(f)]),
+      );
+    },
+    openGroup: page.openGroup,
+    offer: page.offer,
+    nextTurns: page.nextTurns,
+    closeGroup: page.closeGroup,
+  };
+}
+
+async function call(run: number, request: Request): Promise<Reply> {
+  const gate = new OutputGate((output) => page.output(run, output));
+  running = { run, gate };
+  const reply = await new Promise<Reply>((resolve) => handle(request, resolve));
+  gate.close();
+  return withNulls(reply);
+}
+
+/** Pyodide turns None into undefined, which JSON does not have. */
+function withNulls<T>(value: T): T {
+  if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) {
+    for (const key in value) value[key] = withNulls(value[key]);
+  }
+  return value ?? (null as T);
+}
+
+function writeFile(name: string, content: Uint8Array | null): void {
+  const { FS } = pyodide;
+  const path = `${WORKING_FOLDER}/${name}`;
+  if (content) {
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, content);
+  } else if (FS.analyzePath(path).exists) {
+    FS.unlink(path);
+  }
+}
+
+async function warmUp(): Promise<void> {
+  for (const path of libraryPaths) {
+    await packs.prefetchFile(path);
+    // Gives a waiting cell its turn.
+    await new Promise((resolve) => setTimeout(resolve));
+    void emscripten.LDSO.loadedLibsByName[path]?.exports;
+  }
+}

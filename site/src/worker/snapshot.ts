@@ -1,0 +1,124 @@
+/**
+ * Puts back a Python that had scikit-learn imported.
+ *
+ * Pyodide's snapshots hold the heap but not the native libraries that it points into. A fit calls
+ * few of those, so none is loaded here: each of their function-table slots gets a trampoline
+ * (see `publish/runtime/trampolines.py`), whose first call links the library at its old addresses.
+ */
+import type { NativeLibrary, SnapshotLayout } from "../protocol/image";
+import type { Emscripten, Exports, NativeFunction } from "./emscripten";
+
+export interface Snapshot {
+  layout: SnapshotLayout;
+  trampolines: Promise<Uint8Array<ArrayBuffer>>;
+  /** Consecutive parts. */
+  heap: Promise<Uint8Array>[];
+}
+
+type ReadFile = (path: string) => Uint8Array<ArrayBuffer>;
+
+export async function restore(
+  emscripten: Emscripten,
+  snapshot: Snapshot,
+  read: ReadFile,
+): Promise<void> {
+  const { layout } = snapshot;
+  const { wasmTable: table, GOT, LDSO } = emscripten;
+  const interpreter = LDSO.loadedLibsByName.__main__.exports;
+
+  table.grow(layout.tableLength - table.length);
+  for (const [slot, name] of Object.entries(layout.interpreterSlots)) {
+    // Only the interpreter's functions that are written in JavaScript carry a signature.
+    const func = interpreter[name] as NativeFunction;
+    const native = func.sig ? emscripten.convertJsFunctionToWasm(func, func.sig) : func;
+    emscripten.setWasmTableEntry(Number(slot), native);
+  }
+  for (const [name, address] of Object.entries(layout.addresses)) {
+    GOT[name] ??= new WebAssembly.Global({ value: "i32", mutable: true });
+    GOT[name].value = address;
+  }
+
+  const link = linker(emscripten, layout.libraries, read);
+  layout.libraries.forEach((library, index) => {
+    let relocated: Exports | undefined;
+    const loaded = {
+      name: library.path,
+      refcount: Number.POSITIVE_INFINITY,
+      global: false,
+      get exports() {
+        relocated ??= emscripten.relocateExports(link(index), library.memoryBase);
+        return relocated;
+      },
+    };
+    LDSO.loadedLibsByName[library.path] = loaded;
+    for (const handle of library.handles) LDSO.loadedLibsByHandle[handle] = loaded;
+  });
+  await WebAssembly.instantiate(await snapshot.trampolines, { env: { table, link } });
+  await writeHeap(emscripten, snapshot);
+}
+
+async function writeHeap(emscripten: Emscripten, { layout, heap }: Snapshot): Promise<void> {
+  // CPython keeps one pointer that depends on the browser: to its call helper, or 0 without WasmGC.
+  const offset = emscripten.HEAP32[emscripten.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4] as number;
+  const callHelperIndex = (emscripten.__PyRuntime + offset) / 4;
+  const callHelper = emscripten.HEAP32[callHelperIndex] as number;
+
+  if (!emscripten.growMemory(layout.heapBytes)) throw new Error("Not enough memory");
+  let written = 0;
+  for (let part = heap.shift(); part; part = heap.shift()) {
+    const bytes = await part;
+    emscripten.HEAPU8.set(bytes, written);
+    written += bytes.length;
+  }
+  if (written !== layout.heapBytes) throw new Error("The snapshot is incomplete");
+  emscripten.HEAP32[callHelperIndex] = callHelper;
+}
+
+function linker(emscripten: Emscripten, libraries: NativeLibrary[], read: ReadFile) {
+  const interpreter = emscripten.LDSO.loadedLibsByName.__main__.exports;
+  const linked: Exports[] = [];
+
+  /** As in Emscripten, what the interpreter lacks is looked up on its first call. */
+  function deferredImport(name: string, candidates: number[]): NativeFunction {
+    let target: NativeFunction | undefined;
+    return (...args) => {
+      for (const index of target ? [] : candidates) target ??= link(index)[name] as NativeFunction;
+      if (!target) throw new Error(`Dynamic linking error: cannot resolve symbol ${name}`);
+      return target(...args);
+    };
+  }
+
+  function instantiate(library: NativeLibrary, index: number): Exports {
+    const bases: Exports = { __memory_base: library.memoryBase, __table_base: library.tableBase };
+    const env = new Proxy(bases, {
+      get(_, name: string) {
+        const known = (bases[name] ?? interpreter[name]) as NativeFunction | undefined;
+        return known !== undefined && !known.stub
+          ? known
+          : deferredImport(name, [index, ...library.needs]);
+      },
+    });
+    const { GOT } = emscripten;
+    const imports = { env, wasi_snapshot_preview1: env, "GOT.mem": GOT, "GOT.func": GOT };
+    const module = new WebAssembly.Module(read(library.path));
+
+    // Instantiating writes the library's initial data over its live data.
+    const live = emscripten.HEAPU8.slice(
+      library.memoryBase,
+      library.memoryBase + library.memoryBytes,
+    );
+    const { exports } = new WebAssembly.Instance(module, imports as WebAssembly.Imports);
+    emscripten.HEAPU8.set(live, library.memoryBase);
+
+    for (const [slot, name] of Object.entries(library.slots)) {
+      emscripten.setWasmTableEntry(Number(slot), exports[name]);
+    }
+    return exports;
+  }
+
+  function link(index: number): Exports {
+    linked[index] ??= instantiate(libraries[index] as NativeLibrary, index);
+    return linked[index];
+  }
+  return link;
+}

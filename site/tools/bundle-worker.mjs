@@ -1,0 +1,48 @@
+// Usage: bundle-worker.mjs OUTFILE. The worker's code and Pyodide's, as one script.
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+import { siteFolder } from "./esbuild-options.mjs";
+
+/** Changes to Pyodide's minified text. One that no longer matches fails the build. */
+const PATCHES = {
+  // A browser that cannot compile the interpreter would otherwise wait for ever.
+  "pyodide.mjs": [
+    [/console\.warn\("wasm instantiation failed!"\),console\.warn\((\w+)\)/g, "Promise.reject($1)"],
+  ],
+  // After each native library, Emscripten searches its whole symbol table for the few new gaps.
+  "pyodide.asm.mjs": [
+    [/var GOT=\{\};/g, "var GOT={},gaps=[];"],
+    [
+      /(rtn=GOT\[symName\]=new WebAssembly\.Global\(\{value:"i32",mutable:true\},-1\))/g,
+      "$1;gaps.push([symName,rtn])",
+    ],
+    [/of Object\.entries\(GOT\)\)/g, "of gaps=gaps.filter(gap=>gap[1].value==-1))"],
+  ],
+};
+
+function patched({ path }) {
+  let contents = readFileSync(path, "utf8");
+  for (const [pattern, replacement] of PATCHES[basename(path)]) {
+    if (contents.match(pattern)?.length !== 1)
+      throw new Error(`${pattern} must match ${path} once`);
+    contents = contents.replace(pattern, replacement);
+  }
+  return { contents };
+}
+
+await build({
+  entryPoints: [join(siteFolder, "src/worker/main.ts")],
+  outfile: process.argv[2],
+  bundle: true,
+  format: "iife",
+  target: "es2022",
+  // Names stay: Emscripten evaluates code from native libraries that refers to them.
+  minifyWhitespace: true,
+  external: ["node:*", "ws"],
+  define: { "import.meta.url": "self.location.href" },
+  logOverride: { "direct-eval": "silent" },
+  plugins: [
+    { name: "patches", setup: (b) => b.onLoad({ filter: /pyodide(\.asm)?\.mjs$/ }, patched) },
+  ],
+});

@@ -1,0 +1,140 @@
+// Usage: record.mjs FILES SCRIPT OUT. Runs a Python script, then writes the heap and its layout.
+// `src/worker/snapshot.ts` is the other half.
+import { writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { runFile, startPython } from "./python.mjs";
+
+const [folder, script, out] = process.argv.slice(2);
+// Offsets in Emscripten's `struct dso`.
+const FILE_DATA = 28;
+const FILE_BYTES = 32;
+
+let firstSlot;
+let startAddresses;
+const { pyodide, reads } = await startPython(folder, {
+  config: { _makeSnapshot: true },
+  settings: {
+    onRuntimeInitialized() {
+      // CPython takes one more slot in an engine with WasmGC, so one is left free for it.
+      firstSlot = this.wasmTable.grow(1) + 1;
+      startAddresses = addresses(this);
+    },
+  },
+});
+const emscripten = pyodide._module;
+const { LDSO, wasmTable } = emscripten;
+
+function addresses({ GOT }) {
+  return new Map(Object.entries(GOT).map(([name, entry]) => [name, entry.value]));
+}
+
+/** `dlopen` leaves a copy of each library's file in the heap, which nothing reads again. */
+function freeLibraryFiles() {
+  for (const handle of Object.keys(LDSO.loadedLibsByHandle).map(Number).filter(Boolean)) {
+    emscripten._free(emscripten.HEAPU32[(handle + FILE_DATA) / 4]);
+    emscripten.HEAPU32[(handle + FILE_DATA) / 4] = emscripten.HEAPU32[(handle + FILE_BYTES) / 4] =
+      0;
+  }
+}
+
+/** Zeros compress; leftovers in free blocks do not. Returns the end of the heap. */
+function wipeFreeMemory() {
+  const end = emscripten._sbrk(0);
+  const blocks = [];
+  for (let bytes = 1 << 22; bytes >= 8; bytes >>= 1) {
+    for (let block = emscripten._malloc(bytes); ; block = emscripten._malloc(bytes)) {
+      emscripten.HEAPU8.fill(0, block, block + bytes);
+      if (block + bytes > end) {
+        emscripten._free(block);
+        break;
+      }
+      blocks.push(block);
+    }
+  }
+  for (const block of blocks.sort((a, b) => a - b)) emscripten._free(block);
+  return emscripten._sbrk(0);
+}
+
+// Emscripten keeps no record of where it put a library, so watch it instantiate each one.
+const instances = [];
+WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+  construct(Instance, [module, imports]) {
+    const instance = new Instance(module, imports);
+    if (imports?.["GOT.mem"]) {
+      const loading = Object.values(LDSO.loadedLibsByName).findLast((l) => l.exports === "loading");
+      const { __memory_base: memoryBase, __table_base: tableBase } = imports.env;
+      const metadata = emscripten.getDylinkMetadata(module);
+      instances.push({ loading, memoryBase, tableBase, metadata, exports: instance.exports });
+      freeLibraryFiles();
+    }
+    return instance;
+  },
+});
+runFile(pyodide, script);
+
+function describeLibrary({ loading, memoryBase, tableBase, metadata }) {
+  if (loading.global) throw new Error(`${loading.name} is global, which a restore cannot link`);
+  const handles = Object.entries(LDSO.loadedLibsByHandle).filter(([, owner]) => owner === loading);
+  return {
+    path: loading.name,
+    memoryBase,
+    memoryBytes: metadata.memorySize,
+    tableBase,
+    needs: metadata.neededDynlibs.map((name) =>
+      instances.findIndex((other) => posix.basename(other.loading.name) === name),
+    ),
+    handles: handles.map(([handle]) => Number(handle)),
+    slots: {},
+  };
+}
+
+function describeTable(libraries, changedAddresses) {
+  const interpreterSlots = {};
+  const owners = new Map();
+  instances.forEach(({ exports }, index) => {
+    for (const [name, value] of Object.entries(exports)) {
+      if (!owners.has(value)) owners.set(value, [libraries[index].slots, name]);
+    }
+  });
+  const interpreter = LDSO.loadedLibsByName.__main__.exports;
+  const interpreterNames = new Map(
+    changedAddresses
+      .filter(([name]) => typeof interpreter[name] === "function")
+      .map(([name, slot]) => [slot, [interpreterSlots, name]]),
+  );
+  const inOwnRange = (slot) =>
+    instances.some(
+      ({ tableBase, metadata }) => slot >= tableBase && slot < tableBase + metadata.tableSize,
+    );
+  for (let slot = firstSlot; slot < wasmTable.length; slot++) {
+    if (inOwnRange(slot) || !wasmTable.get(slot) || emscripten.freeTableIndexes.includes(slot))
+      continue;
+    const [slots, name] = owners.get(wasmTable.get(slot)) ?? interpreterNames.get(slot) ?? [];
+    if (!slots)
+      throw new Error(`Table slot ${slot} cannot be restored: is a ctypes callback alive?`);
+    slots[slot] = name;
+  }
+  return interpreterSlots;
+}
+
+const openFiles = emscripten.FS.streams.slice(3).filter(Boolean);
+if (openFiles.length) throw new Error(`Files are still open: ${openFiles.map(({ path }) => path)}`);
+const libraries = instances.map(describeLibrary);
+const changed = [...addresses(emscripten)].filter(([name, at]) => startAddresses.get(name) !== at);
+const interpreterSlots = describeTable(libraries, changed);
+// Pyodide fills this at every start, and wants it empty in a snapshot.
+for (const name in pyodide.loadedPackages) delete pyodide.loadedPackages[name];
+const heapBytes = wipeFreeMemory();
+const snapshot = pyodide.makeMemorySnapshot();
+const headerBytes = new Uint32Array(snapshot.buffer)[1];
+const layout = {
+  header: [...snapshot.subarray(0, headerBytes)],
+  heapBytes,
+  tableLength: wasmTable.length,
+  libraries,
+  interpreterSlots,
+  addresses: Object.fromEntries(changed),
+};
+writeFileSync(join(out, "heap"), snapshot.subarray(headerBytes, headerBytes + heapBytes));
+writeFileSync(join(out, "layout.json"), JSON.stringify(layout));
+writeFileSync(join(out, "imported.json"), JSON.stringify([...reads]));
