@@ -1,22 +1,22 @@
 """Faster inner loops for Pyodide's NumPy that give the same bits as its own.
 
-That NumPy is built without BLAS or SIMD. A ufunc looks its loop up in a table of C function
-pointers on every call, so writing ours there speeds up scikit-learn without changing its code.
+That NumPy is built without BLAS or SIMD. It reaches its loops through C function pointers, so
+writing ours there speeds up scikit-learn without changing its code. Each of ours hands whatever
+it does not cover to the function that it replaced.
 """
 
 import contextlib
 import ctypes
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from seedbook.kernel.speedups import matmul
-from seedbook.kernel.speedups.vectors import Float32, Float64
+from seedbook.kernel.speedups import dot, elementwise, masking, matmul
+from seedbook.kernel.speedups.internals import Slot
+from seedbook.kernel.speedups.vectors import BYTES, VECTORS
 from seedbook.kernel.speedups.wasm import Module
 
-_scratch = ctypes.create_string_buffer(matmul.SCRATCH_BYTES + 64)
-# Each pointer that was replaced, with the stock function that it held.
-_replaced: list[tuple[ctypes.c_size_t, int]] = []
+# One buffer serves every loop: there are no threads, and no loop calls out while it uses it.
+_scratch = ctypes.create_string_buffer(matmul.SCRATCH_BYTES + BYTES)
+_stock_pointers: dict[int, int] = {}
 
 
 def install(link: Callable[[bytes], dict[str, int]]) -> None:
@@ -25,33 +25,32 @@ def install(link: Callable[[bytes], dict[str, int]]) -> None:
     If it raises, as it does in a browser without SIMD, NumPy stays as it was.
     """
     module = Module()
-    scratch = (ctypes.addressof(_scratch) + 63) & -64
-    slots = {}
-    for vector in (Float32, Float64):
-        name = f"matmul_{vector.CHAR}"
-        slots[name] = _loop_slot(np.matmul, vector.CHAR)
-        matmul.define(module, name, vector, slots[name].value, scratch)
-    for name, pointer in link(module.encode()).items():
-        _replaced.append((slots[name], slots[name].value))
-        slots[name].value = pointer
+    scratch = (ctypes.addressof(_scratch) + BYTES) & -BYTES
+    for vector in VECTORS:
+        matmul.define(module, vector, scratch)
+        elementwise.define(module, vector, scratch)
+    dot.define(module)
+    masking.define(module)
+    exports = link(module.encode())
+    _stock_pointers.update(_swap({int(slot): pointer for slot, pointer in exports.items()}))
 
 
 @contextlib.contextmanager
 def stock_loops() -> Iterator[None]:
     """Puts NumPy's own loops back for a while, to compare results or times."""
-    ours = [(slot, slot.value) for slot, _ in _replaced]
-    for slot, pointer in _replaced:
-        slot.value = pointer
+    if not _stock_pointers:
+        raise RuntimeError("The faster loops are not installed, so there is nothing to compare.")
+    ours = _swap(_stock_pointers)
     try:
         yield
     finally:
-        for slot, pointer in ours:
-            slot.value = pointer
+        _swap(ours)
 
 
-def _loop_slot(ufunc: np.ufunc, char: str) -> ctypes.c_size_t:
-    """The entry of `PyUFuncObject.functions` (numpy/ufuncobject.h) for inputs of one type."""
-    field = id(ufunc) + object.__basicsize__ + 4 * ctypes.sizeof(ctypes.c_int)
-    functions = ctypes.c_size_t.from_address(field).value
-    index = [types.partition("->")[0] for types in ufunc.types].index(char * ufunc.nin)
-    return ctypes.c_size_t.from_address(functions + index * ctypes.sizeof(ctypes.c_size_t))
+def _swap(pointers: dict[int, int]) -> dict[int, int]:
+    """Writes a pointer at each address, and returns those that were there."""
+    previous = {}
+    for address, pointer in pointers.items():
+        slot = Slot.from_address(address)
+        previous[address], slot.value = slot.value, pointer
+    return previous

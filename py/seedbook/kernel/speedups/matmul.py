@@ -4,6 +4,9 @@ Pyodide's NumPy has no BLAS. Its loop starts each entry of C at zero and adds th
 order. So does this one, which gives the same bits, but it keeps a tile of entries going at once.
 """
 
+import numpy as np
+
+from seedbook.kernel.speedups.internals import loop_slot, replacement
 from seedbook.kernel.speedups.vectors import BYTES, Vector
 from seedbook.kernel.speedups.wasm import Function, Int, Module, constant
 
@@ -16,16 +19,21 @@ SCRATCH_BYTES = BLOCK_DEPTH * TILE_VECTORS * BYTES
 FEWEST_PRODUCTS = 128
 
 
-def define(module: Module, name: str, vector: type[Vector], stock: int, scratch: int) -> None:
-    """Adds a loop with the signature of NumPy's, which leaves tiny products to `stock`."""
+def worth_tiling(m: Int, n: Int, p: Int, fewest_products: int) -> Int:
+    """One or two sums gain nothing, as each addition must wait for the last."""
+    # The caps keep the count from overflowing.
+    products = (m * p).at_most(fewest_products) * n.at_most(fewest_products)
+    return (products >= fewest_products) & (m * p > 2)
+
+
+def define(module: Module, vector: type[Vector], scratch: int) -> None:
+    slot = loop_slot(np.matmul, vector.CHAR)
     product = _product(module, vector, scratch)
-    f = module.function(4, export=name)
+    f = replacement(module, slot, 4)
     pointers, sizes, strides, _ = f.parameters
     stack, m, n, p = (f.let(sizes.word(i)) for i in range(4))
-    # The cap keeps the count from overflowing.
-    products = (m * p).at_most(FEWEST_PRODUCTS) * n.at_most(FEWEST_PRODUCTS)
-    with f.when((products < FEWEST_PRODUCTS) | (m * p < 3)):
-        f.hand_over(stock)
+    with f.when(worth_tiling(m, n, p, FEWEST_PRODUCTS).equals(0)):
+        f.hand_over(slot.value)
 
     a_m, a_n, b_n, b_p, c_m, c_p = (strides.word(i) for i in range(3, 9))
     index = f.let(constant(0))

@@ -8,7 +8,8 @@ from typing import ClassVar, Self
 from seedbook.kernel.speedups.wasm import Int, Value, simd, unsigned
 
 BYTES = 16
-_LOAD, _STORE = simd(0x00), simd(0x0B)
+_LOAD, _STORE, _CONSTANT, _SHUFFLE = map(simd, (0x00, 0x0B, 0x0C, 0x0D))
+_EQUAL_BYTES, _AND, _OR, _SELECT = map(simd, (0x23, 0x4E, 0x50, 0x52))
 
 
 def _offset(offset: int) -> bytes:
@@ -24,7 +25,7 @@ class Vector(Value):
 
     @classmethod
     def zero(cls) -> Self:
-        return cls(simd(0x0C) + bytes(BYTES))
+        return cls(_CONSTANT + bytes(BYTES))
 
     @classmethod
     def load(cls, address: Int, offset: int = 0) -> Self:
@@ -49,14 +50,48 @@ class Vector(Value):
     def store_lane(self, lane: int, address: Int) -> bytes:
         return address.code + self.code + self.OPCODES["store_lane"] + _offset(0) + bytes([lane])
 
+    def sqrt(self) -> Self:
+        return type(self)(self.code + self.OPCODES["sqrt"])
+
     def _with(self, name: str, other: Self) -> Self:
         return type(self)(self.code + other.code + self.OPCODES[name])
 
     def __add__(self, other: Self) -> Self:
         return self._with("add", other)
 
+    def __sub__(self, other: Self) -> Self:
+        return self._with("sub", other)
+
     def __mul__(self, other: Self) -> Self:
         return self._with("mul", other)
+
+    def __truediv__(self, other: Self) -> Self:
+        return self._with("div", other)
+
+    # A condition is a vector whose lanes are all ones or all zeros.
+
+    @classmethod
+    def where_false(cls, address: Int) -> Self:
+        """Negates one NumPy boolean from memory for each lane."""
+        flags = address.code + cls.OPCODES["splat_flags"] + _offset(0)
+        spread = bytes(byte // cls.SIZE for byte in range(BYTES))
+        zero = cls.zero().code
+        return cls(flags + zero + _EQUAL_BYTES + zero + _SHUFFLE + spread)
+
+    def is_nan(self) -> Self:
+        return self._with("ne", self)
+
+    def __ge__(self, other: Self) -> Self:
+        return self._with("ge", other)
+
+    def __and__(self, other: Self) -> Self:
+        return type(self)(self.code + other.code + _AND)
+
+    def __or__(self, other: Self) -> Self:
+        return type(self)(self.code + other.code + _OR)
+
+    def choose(self, if_true: Self, if_false: Self) -> Self:
+        return type(self)(if_true.code + if_false.code + self.code + _SELECT)
 
 
 def _opcodes(**opcodes: int) -> dict[str, bytes]:
@@ -65,9 +100,14 @@ def _opcodes(**opcodes: int) -> dict[str, bytes]:
 
 class Float32(Vector):
     CHAR, SIZE, LANES = "f", 4, 4
-    OPCODES = _opcodes(splat=0x09, load_lane=0x56, store_lane=0x5A, add=0xE4, mul=0xE6)
+    OPCODES = _opcodes(splat=0x09, splat_flags=0x09, load_lane=0x56, store_lane=0x5A)
+    OPCODES |= _opcodes(ne=0x42, ge=0x46, sqrt=0xE3, add=0xE4, sub=0xE5, mul=0xE6, div=0xE7)
 
 
 class Float64(Vector):
     CHAR, SIZE, LANES = "d", 8, 2
-    OPCODES = _opcodes(splat=0x0A, load_lane=0x57, store_lane=0x5B, add=0xF0, mul=0xF2)
+    OPCODES = _opcodes(splat=0x0A, splat_flags=0x08, load_lane=0x57, store_lane=0x5B)
+    OPCODES |= _opcodes(ne=0x48, ge=0x4C, sqrt=0xEF, add=0xF0, sub=0xF1, mul=0xF2, div=0xF3)
+
+
+VECTORS = (Float32, Float64)

@@ -73,6 +73,9 @@ class Int(Value):
         """`self[index]`, for a C array of pointers or integers."""
         return Int(self.code + b"\x28\x02" + unsigned(4 * index))
 
+    def byte(self) -> "Int":
+        return Int(self.code + b"\x2d\x00\x00")
+
     def choose(self, if_true: "Int | int", if_false: "Int | int") -> "Int":
         return Int(_code(if_true) + _code(if_false) + self.code + b"\x1b")
 
@@ -129,11 +132,6 @@ class Function:
     def when(self, condition: Int) -> _Block:
         return _Block(self._body, condition.code + b"\x04\x40", b"\x0b")
 
-    def repeat(self, condition: Int) -> _Block:
-        """A `while` loop."""
-        test = condition.code
-        return _Block(self._body, test + b"\x04\x40\x03\x40", test + b"\x0d\x00\x0b\x0b")
-
     def count(self, variable: Int, stop: Int | int, step: Int | int = 1) -> _Block:
         """`for (; variable < stop; variable += step)`."""
         test = (variable < stop).code
@@ -143,20 +141,36 @@ class Function:
     def call(self, function: "Function", *arguments: Int | int) -> None:
         self.do(b"".join(map(_code, arguments)) + b"\x10" + unsigned(function.index))
 
-    def hand_over(self, pointer: int) -> None:
-        """Returns what the C function at `pointer`, of this one's type, makes of the arguments."""
-        arguments = b"".join(map(_code, [*self.parameters, pointer]))
-        self.do(arguments + b"\x11" + unsigned(self.index) + b"\x00\x0f")
+    def give(self, result: Int) -> None:
+        self.do(result.code + b"\x0f")
 
-    def leave(self) -> None:
-        self.do(b"\x0f")
+    def hand_over(self, pointer: int) -> None:
+        """Leaves the whole call to the C function at `pointer`, which has this one's type."""
+        self.do(_indirect(pointer, self.parameters, self.type) + b"\x0f")
 
     def encode(self) -> bytes:
         return _sized(_listed(self._locals) + b"".join(self._body) + b"\x0b")
 
 
 def _type(arity: int, *, returns: bool) -> bytes:
-    return b"\x60" + _listed([Int.TYPE] * arity) + _listed([Int.TYPE] * returns)
+    """An index into `_TYPES`."""
+    return unsigned(2 * arity + returns)
+
+
+def _indirect(pointer: int, arguments: Iterable[Int], type_index: bytes) -> bytes:
+    return b"".join(map(_code, [*arguments, pointer])) + b"\x11" + type_index + b"\x00"
+
+
+def call_pointer(pointer: int, *arguments: Int) -> Int:
+    """The result of a C function."""
+    return Int(_indirect(pointer, arguments, _type(len(arguments), returns=True)))
+
+
+_TYPES = [
+    b"\x60" + _sized(Int.TYPE * arity) + _sized(Int.TYPE * results)
+    for arity in range(16)
+    for results in (0, 1)
+]
 
 
 class Module:
@@ -175,9 +189,9 @@ class Module:
 
     def encode(self) -> bytes:
         sections = {
-            1: [function.type for function in self._functions],
+            1: _TYPES,
             2: [b"\x03env\x06memory\x02\x00\x00", b"\x03env\x05table\x01\x70\x00\x00"],
-            3: [unsigned(function.index) for function in self._functions],
+            3: [function.type for function in self._functions],
             7: self._exports,
             10: [function.encode() for function in self._functions],
         }

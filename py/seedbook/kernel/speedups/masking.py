@@ -1,0 +1,53 @@
+"""`array[mask] = 0`, which is how scikit-learn takes the derivative of ReLU.
+
+NumPy finds each run of the mask and copies into it. On a mask that looks random, the processor
+guesses most of those branches wrong. This loop has none.
+"""
+
+from seedbook.kernel.speedups.internals import (
+    C_CONTIGUOUS,
+    OWNS_DATA,
+    WARNS_ON_WRITE,
+    WRITEABLE,
+    Array,
+    replacement,
+    setitem_slot,
+)
+from seedbook.kernel.speedups.vectors import BYTES, VECTORS
+from seedbook.kernel.speedups.wasm import Module, constant
+
+
+def define(module: Module) -> None:
+    slot = setitem_slot()
+    f = replacement(module, slot, 3, returns=True)
+    target, index, value = f.parameters
+    array, mask = Array(target), Array(index)
+    # CPython has a single 0, so its address identifies it.
+    with f.when((value.equals(id(0)) & array.is_plain & mask.is_plain).equals(0)):
+        f.hand_over(slot.value)
+
+    # A mask that owns its data is too small for the array to be a view of it.
+    suitable = f.let(
+        array.has(C_CONTIGUOUS | WRITEABLE, without=WARNS_ON_WRITE)
+        & mask.has(C_CONTIGUOUS | OWNS_DATA)
+        & mask.holds("?")
+        & mask.ndim.equals(array.ndim)
+    )
+    size, axis = f.let(constant(1)), f.let(constant(0))
+    with f.count(axis, suitable.choose(array.ndim, 0)):
+        f.set(suitable, suitable & array.length(axis).equals(mask.length(axis)))
+        f.set(size, size * array.length(axis))
+
+    for vector in VECTORS:
+        with f.when(suitable & array.holds(vector.CHAR)):
+            numbers, flags = f.let(array.data), f.let(mask.data)
+            end, vectors_end = f.let(flags + size), f.let(flags + (size & -vector.LANES))
+            with f.count(flags, vectors_end, vector.LANES):
+                f.do((vector.load(numbers) & vector.where_false(flags)).store(numbers))
+                f.advance(numbers, BYTES)
+            with f.count(flags, end):
+                with f.when(flags.byte()):
+                    f.do(vector.zero().store_lane(0, numbers))
+                f.advance(numbers, vector.SIZE)
+            f.give(constant(0))
+    f.hand_over(slot.value)
