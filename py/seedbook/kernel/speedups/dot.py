@@ -10,7 +10,7 @@ from seedbook.kernel.speedups.vectors import Float32, Float64
 from seedbook.kernel.speedups.wasm import Module, call_pointer, constant
 
 # Below this many multiplications, `dot` is done before `@` has read its arguments.
-FEWEST_PRODUCTS = 2048
+FEWEST_PRODUCTS = 4096
 
 
 def define(module: Module) -> None:

@@ -1,7 +1,7 @@
 """`array[mask] = 0`, which is how scikit-learn takes the derivative of ReLU.
 
 NumPy finds each run of the mask and copies into it. On a mask that looks random, the processor
-guesses most of those branches wrong. This loop has none.
+guesses most of those branches wrong. This loop branches once for sixteen numbers.
 """
 
 from seedbook.kernel.speedups.internals import (
@@ -41,10 +41,13 @@ def define(module: Module) -> None:
     for vector in VECTORS:
         with f.when(suitable & array.holds(vector.CHAR)):
             numbers, flags = f.let(array.data), f.let(mask.data)
-            end, vectors_end = f.let(flags + size), f.let(flags + (size & -vector.LANES))
-            with f.count(flags, vectors_end, vector.LANES):
-                f.do((vector.load(numbers) & vector.where_false(flags)).store(numbers))
-                f.advance(numbers, BYTES)
+            end, groups_end = f.let(flags + size), f.let(flags + (size & -BYTES))
+            with f.count(flags, groups_end, BYTES):
+                with f.when(vector.load(flags).any_bit()):
+                    for i in range(vector.SIZE):
+                        keep = vector.where_false(flags, i * vector.LANES)
+                        f.do((vector.load(numbers, i * BYTES) & keep).store(numbers, i * BYTES))
+                f.advance(numbers, BYTES * vector.SIZE)
             with f.count(flags, end):
                 with f.when(flags.byte()):
                     f.do(vector.zero().store_lane(0, numbers))

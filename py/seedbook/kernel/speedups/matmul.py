@@ -16,14 +16,14 @@ TILE_ROWS, TILE_VECTORS = 4, 2
 BLOCK_ROWS, BLOCK_DEPTH = 256, 256
 SCRATCH_BYTES = BLOCK_DEPTH * TILE_VECTORS * BYTES
 # Below this many multiplications, setting up a tile costs more than it saves.
-FEWEST_PRODUCTS = 128
+FEWEST_PRODUCTS = 256
 
 
 def worth_tiling(m: Int, n: Int, p: Int, fewest_products: int) -> Int:
-    """One or two sums gain nothing, as each addition must wait for the last."""
+    """A result with few entries would leave most of a tile empty."""
     # The caps keep the count from overflowing.
     products = (m * p).at_most(fewest_products) * n.at_most(fewest_products)
-    return (products >= fewest_products) & (m * p > 2)
+    return (products >= fewest_products) & (m * p >= 8)
 
 
 def define(module: Module, vector: type[Vector], scratch: int) -> None:

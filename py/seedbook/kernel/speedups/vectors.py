@@ -9,7 +9,7 @@ from seedbook.kernel.speedups.wasm import Int, Value, simd, unsigned
 
 BYTES = 16
 _LOAD, _STORE, _CONSTANT, _SHUFFLE = map(simd, (0x00, 0x0B, 0x0C, 0x0D))
-_EQUAL_BYTES, _AND, _OR, _SELECT = map(simd, (0x23, 0x4E, 0x50, 0x52))
+_EQUAL_BYTES, _AND, _OR, _SELECT, _ANY = map(simd, (0x23, 0x4E, 0x50, 0x52, 0x53))
 
 
 def _offset(offset: int) -> bytes:
@@ -71,12 +71,15 @@ class Vector(Value):
     # A condition is a vector whose lanes are all ones or all zeros.
 
     @classmethod
-    def where_false(cls, address: Int) -> Self:
+    def where_false(cls, address: Int, offset: int) -> Self:
         """Negates one NumPy boolean from memory for each lane."""
-        flags = address.code + cls.OPCODES["splat_flags"] + _offset(0)
+        flags = address.code + cls.OPCODES["splat_flags"] + _offset(offset)
         spread = bytes(byte // cls.SIZE for byte in range(BYTES))
         zero = cls.zero().code
         return cls(flags + zero + _EQUAL_BYTES + zero + _SHUFFLE + spread)
+
+    def any_bit(self) -> Int:
+        return Int(self.code + _ANY)
 
     def is_nan(self) -> Self:
         return self._with("ne", self)

@@ -141,6 +141,9 @@ class Function:
     def call(self, function: "Function", *arguments: Int | int) -> None:
         self.do(b"".join(map(_code, arguments)) + b"\x10" + unsigned(function.index))
 
+    def leave(self) -> None:
+        self.do(b"\x0f")
+
     def give(self, result: Int) -> None:
         self.do(result.code + b"\x0f")
 
