@@ -1,0 +1,3 @@
+import { defineCell } from "../ui/cell/element";
+
+defineCell();
