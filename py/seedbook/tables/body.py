@@ -116,5 +116,7 @@ def _surprises(values: Any, sample: Numbers, file: Conventions) -> bool:
     if values.dtype.kind == "i" or sample.count("") < sample.styles.total():
         return False
     present = values[~np.isnan(values)]
-    doubtful = file.decimal is None and (len(present) == len(values) or (present % 1).any())
+    doubtful = file.decimal is None and (
+        len(present) == len(values) or (np.trunc(present) != present).any()
+    )
     return bool(doubtful or (np.abs(present) >= LARGEST_EXACT).any())

@@ -43,14 +43,11 @@ class Conventions:
 
     def decimal_of(self, numbers: Numbers, cells: Any) -> str | None:
         """The mark of the column's cells that could have either, or None if nothing tells."""
-        doubtful, own = numbers.count(EITHER), numbers.evidence
-        if not doubtful:
-            return own or "."
-        if own and 10 * numbers.count(own) >= doubtful:  # One stray cell proves nothing.
-            return own
-        if self.decimal and (self.options.decimal or own in (None, self.decimal)):
-            return self.decimal
-        if self.separator == ";" or any(style.written == "," for style in numbers.styles):
+        if known := numbers.evidence or self.decimal:
+            return known
+        if not numbers.count(EITHER):
+            return "."
+        if self.separator == ";" or any("," in (s.mark, s.written) for s in numbers.styles):
             return None
         # 1.234 is what programs write. No program writes 980 beside 12.300, though.
         padded = any(plain_characters(c).endswith("0") for c in cells[numbers.with_mark(EITHER)])

@@ -65,6 +65,8 @@ def first_rows(text: bytes, separator: str, at_least: int = 0) -> list[Row]:
 def find_separator(text: bytes) -> str:
     if told := re.match(rb'"?sep=([,;\t|])', text):
         return told[1].decode()
+    if not re.search(rb'[^\s,;"]', text):
+        raise SeedbookError(t("table.empty"))
     head = text[: 2**20].decode(errors="ignore")
     present = [separator for separator in SEPARATORS if separator in head]
     if len(present) < 2 and present != [","]:

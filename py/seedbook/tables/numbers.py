@@ -63,6 +63,8 @@ class Style(NamedTuple):
     #: By a minus sign or by brackets.
     negative: bool = False
     exponent: bool = False
+    #: Whether it has several marks, as in 1,204.5 or 1.000.000.
+    grouped: bool = False
     infinite: bool = False
 
 
@@ -97,7 +99,8 @@ def _style(shape: str) -> Style | None:
     written = digits[-4] if mark == EITHER else ""
     if exponent and written:
         mark, written = written, ""
-    return Style(mark, written, unit, signs in ("-", "()"), exponent)
+    grouped = digits.count(".") + digits.count(",") > 1
+    return Style(mark, written, unit, signs in ("-", "()"), exponent, grouped)
 
 
 class Numbers:
@@ -124,7 +127,11 @@ class Numbers:
     def evidence(self) -> str | None:
         """The decimal mark that most of the cells that leave no doubt have."""
         points, commas = self.count(".") + self.count("٫"), self.count(",")
-        return None if points == commas else "." if points > commas else ","
+        # A stray 1,5 among many like 1.234 is as likely a slip of the hand.
+        stray = 20 * max(points, commas) < self.count(EITHER)
+        if points == commas or (stray and not any(style.grouped for style in self.styles)):
+            return None
+        return "." if points > commas else ","
 
     @property
     def unit(self) -> str:

@@ -1,5 +1,6 @@
 """What a reader can decide about a file, and the limits on a file."""
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
@@ -54,11 +55,9 @@ class ReadOptions:
                 raise SeedbookError(t(f"table.option.{name}", value=value))
 
     def _checks(self) -> dict[str, bool]:
-        separator = self.separator
         return {
             "encoding": isinstance(self.encoding, str | None),
-            "separator": separator is None
-            or (isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n\0'),
+            "separator": self.separator is None or _is_separator(self.separator),
             "sheet": isinstance(self.sheet, str | None),
             "header_row": self.header_row is None or _is_count(self.header_row),
             "footer_rows": self.footer_rows is None or _is_count(self.footer_rows),
@@ -87,6 +86,10 @@ class ReadOptions:
 
     def overridden_by(self, other: "ReadOptions") -> Self:
         return replace(self, **other.to_dict())
+
+
+def _is_separator(value: object) -> bool:
+    return isinstance(value, str) and re.fullmatch(r'[^\w"\r\n\0]', value) is not None
 
 
 def _is_count(value: object) -> bool:
