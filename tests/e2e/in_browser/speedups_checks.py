@@ -1,7 +1,10 @@
 """Runs in a cell. Each check compares the faster loops with NumPy's own on seeded random cases."""
 
+import operator
 import pickle
+import sys
 import warnings
+from hashlib import sha256
 
 import numpy as np
 
@@ -62,8 +65,8 @@ def array(rng, shape, dtype, **options):
 def bits(result):
     """WebAssembly leaves the sign and payload of a NaN to the processor, so all count as one."""
     values = np.asarray(result)
-    content = np.where(np.isnan(values), np.nan, values).tobytes()
-    return type(result), values.dtype, values.shape, values.strides, content
+    content = sha256(np.where(np.isnan(values), np.nan, values).tobytes()).digest()
+    return type(result), values.dtype, values.dtype.metadata, values.shape, values.strides, content
 
 
 def outcome(case, seed):
@@ -77,15 +80,12 @@ def outcome(case, seed):
     return results, [str(warning.message) for warning in caught]
 
 
-def compare(case, count):
-    refusals = []
-    for seed in range(count):
-        with speedups.stock_loops():
-            expected = outcome(case, seed)
-        assert outcome(case, seed) == expected, f"{case.__name__} differs with seed {seed}"
-        if isinstance(expected[0], str):
-            refusals.append(expected[0])
-    assert len(refusals) < count / 3, f"Too few cases reached a loop: {refusals[0]}"
+def differing_seeds(case, count):
+    with speedups.stock_loops():
+        expected = [outcome(case, seed) for seed in range(count)]
+    errors = [results for results, _ in expected if isinstance(results, str)]
+    assert len(errors) < count / 3, f"Too few cases reached a loop: {errors[0]}"
+    return [seed for seed in range(count) if outcome(case, seed) != expected[seed]]
 
 
 def product_shapes(rng):
@@ -161,6 +161,38 @@ def overlapping_arithmetic(rng, dtype):
     return [memory]
 
 
+class Deferring:
+    """Asks NumPy to leave every operator to it."""
+
+    __array_ufunc__ = None
+
+    def __radd__(self, other):
+        return 1.0
+
+    __rsub__ = __rmul__ = __rtruediv__ = __add__ = __sub__ = __mul__ = __truediv__ = __radd__
+
+
+def operators(rng, _):
+    name = pick(rng, ["add", "sub", "mul", "truediv"])
+    shape = tuple(pick(rng, LENGTHS[:12]) for _ in range(rng.integers(4)))
+    a, twin = numbers(rng, shape, float), numbers(rng, shape, float)
+    tail = numbers(rng, shape[rng.integers(len(shape) + 1) :], float)
+    number = numbers(rng, (), float)[()]
+    others = [
+        *(laid_out(rng, tail), twin.T.copy(), twin.astype(np.float32), twin > 0, 3, 2j, "text"),
+        *(twin.view(Subclass), np.ma.masked_less(twin, 0), twin.tolist(), Deferring()),
+        twin.astype(np.dtype(float, metadata={"unit": "m"})),
+        *(a, a.ravel()[: tail.size].reshape(tail.shape) if a.size else a),
+    ]
+    b = pick(rng, [twin, tail, number, float(number)] * 5 + others)
+    a = pick(rng, [a, a, laid_out(rng, a)])
+    a.flags.writeable &= rng.random() < 0.97
+    results = [getattr(operator, name)(*pair) for pair in ((a, b), (b, a))]
+    before = sys.getrefcount(a)
+    updated = getattr(operator, f"i{name}")(a, b)
+    return *results, updated, a, updated is a, sys.getrefcount(a) - before
+
+
 def reductions(rng, dtype):
     ufunc = pick(rng, [ufunc for ufunc in FORMULAS if ufunc.nin == 2])
     values = array(rng, (pick(rng, LENGTHS[1:]), pick(rng, LENGTHS[1:] + LONG)), dtype)
@@ -212,7 +244,7 @@ def fitted_weights(rng, dtype):
     ]
 
 
-def refused_link():
+def survives_a_refused_link():
     def link(wasm):
         raise OSError("no SIMD")
 

@@ -9,9 +9,9 @@ import contextlib
 import ctypes
 from collections.abc import Callable, Iterator
 
-from seedbook.kernel.speedups import dot, elementwise, masking, matmul
+from seedbook.kernel.speedups import dot, elementwise, masking, matmul, operators
 from seedbook.kernel.speedups.internals import Slot
-from seedbook.kernel.speedups.vectors import BYTES, VECTORS
+from seedbook.kernel.speedups.vectors import BYTES, VECTORS, Float64
 from seedbook.kernel.speedups.wasm import Module
 
 # One buffer serves every loop: there are no threads, and no loop calls out while it uses it.
@@ -28,7 +28,8 @@ def install(link: Callable[[bytes], dict[str, int]]) -> None:
     scratch = (ctypes.addressof(_scratch) + BYTES) & -BYTES
     for vector in VECTORS:
         matmul.define(module, vector, scratch)
-        elementwise.define(module, vector, scratch)
+    loops = {vector: elementwise.define(module, vector, scratch) for vector in VECTORS}
+    operators.define(module, loops[Float64], scratch)
     dot.define(module)
     masking.define(module)
     exports = link(module.encode())

@@ -4,13 +4,15 @@ Without BLAS the two add the same products in the same order, but `dot` makes on
 entry of its result, so it has no loop that could be replaced.
 """
 
-from seedbook.kernel.speedups.internals import Array, Slot, dot_slots, matmul_operator, replacement
+from seedbook.kernel.speedups.internals import Array, Slot, dot_slots, number_slot, replacement
 from seedbook.kernel.speedups.matmul import worth_tiling
 from seedbook.kernel.speedups.vectors import Float32, Float64
 from seedbook.kernel.speedups.wasm import Module, call_pointer, constant
 
 # Below this many multiplications, `dot` is done before `@` has read its arguments.
 FEWEST_PRODUCTS = 4096
+# Of `@`, in CPython's `PyNumberMethods`.
+MATMUL_POSITION = 34
 
 
 def define(module: Module) -> None:
@@ -35,5 +37,5 @@ def _redirect(module: Module, slot: Slot, *, is_method: bool) -> None:
         p = b.ndim.equals(2).choose(b.length(b.ndim - 1), 1)
         fitting = n.equals(b.length(constant(0)))
         with f.when((singles | doubles) & fitting & worth_tiling(m, n, p, FEWEST_PRODUCTS)):
-            f.give(call_pointer(matmul_operator(), *operands))
+            f.give(call_pointer(number_slot(MATMUL_POSITION).value, *operands))
     f.hand_over(slot.value)

@@ -33,15 +33,17 @@ FORMULAS: dict[np.ufunc, Formula] = {
     np.square: lambda a: a * a,
 }
 STEP_BYTES = 2 * BYTES
+SCRATCH_BYTES = 2 * STEP_BYTES
 EIGHT_WAY_UFUNCS = (np.add, np.maximum, np.minimum)
 # NumPy sums a longer row in halves.
 LONGEST_ROW = 128
 
 
-def define(module: Module, vector: type[Vector], scratch: int) -> None:
+def define(module: Module, vector: type[Vector], scratch: int) -> dict[np.ufunc, Function]:
+    loops = {}
     for ufunc, formula in FORMULAS.items():
         slot = loop_slot(ufunc, vector.CHAR)
-        f = replacement(module, slot, 4)
+        f = loops[ufunc] = replacement(module, slot, 4)
         pointers, sizes, strides, _ = f.parameters
         count = f.let(sizes.word(0))
         operands = [
@@ -67,6 +69,7 @@ def define(module: Module, vector: type[Vector], scratch: int) -> None:
             result = formula(*(_take(f, vector, source) for source in inputs))
             f.do(result.store_lane(0, out.address))
             f.advance(*out)
+    return loops
 
 
 def _take(f: Function, vector: type[Vector], source: Operand) -> Vector:

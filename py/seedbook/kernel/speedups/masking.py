@@ -7,8 +7,6 @@ guesses most of those branches wrong. This loop branches once for sixteen number
 from seedbook.kernel.speedups.internals import (
     C_CONTIGUOUS,
     OWNS_DATA,
-    WARNS_ON_WRITE,
-    WRITEABLE,
     Array,
     replacement,
     setitem_slot,
@@ -28,18 +26,15 @@ def define(module: Module) -> None:
 
     # A mask that owns its data is too small for the array to be a view of it.
     suitable = f.let(
-        array.has(C_CONTIGUOUS | WRITEABLE, without=WARNS_ON_WRITE)
+        array.is_writeable
+        & array.has(C_CONTIGUOUS)
         & mask.has(C_CONTIGUOUS | OWNS_DATA)
         & mask.holds("?")
         & mask.ndim.equals(array.ndim)
     )
-    size, axis = f.let(constant(1)), f.let(constant(0))
-    with f.count(axis, suitable.choose(array.ndim, 0)):
-        f.set(suitable, suitable & array.length(axis).equals(mask.length(axis)))
-        f.set(size, size * array.length(axis))
-
+    size = mask.size_as_tail_of(f, array)
     for vector in VECTORS:
-        with f.when(suitable & array.holds(vector.CHAR)):
+        with f.when(suitable & (size > 0) & array.holds(vector.CHAR)):
             numbers, flags = f.let(array.data), f.let(mask.data)
             end, groups_end = f.let(flags + size), f.let(flags + (size & -BYTES))
             with f.count(flags, groups_end, BYTES):

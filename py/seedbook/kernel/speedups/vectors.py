@@ -5,7 +5,8 @@ There is no fused multiply-add here on purpose: it rounds once where NumPy round
 
 from typing import ClassVar, Self
 
-from seedbook.kernel.speedups.wasm import Int, Value, simd, unsigned
+from seedbook.kernel.speedups.wasm import Int, Value, simd
+from seedbook.wasm_encoding import unsigned
 
 BYTES = 16
 _LOAD, _STORE, _CONSTANT, _SHUFFLE = map(simd, (0x00, 0x0B, 0x0C, 0x0D))
@@ -113,4 +114,4 @@ class Float64(Vector):
     OPCODES |= _opcodes(ne=0x48, ge=0x4C, sqrt=0xEF, add=0xF0, sub=0xF1, mul=0xF2, div=0xF3)
 
 
-VECTORS = (Float32, Float64)
+VECTORS: tuple[type[Vector], ...] = (Float32, Float64)

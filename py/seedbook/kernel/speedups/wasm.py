@@ -9,34 +9,14 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TypeVar
 
+from seedbook.wasm_encoding import HEADER, name, section, signed, unsigned, vector
+
+WORD = 4
 V = TypeVar("V", bound="Value")
-
-
-@cache
-def unsigned(number: int) -> bytes:
-    """LEB128."""
-    if number < 0x80:
-        return bytes([number])
-    return bytes([number & 0x7F | 0x80]) + unsigned(number >> 7)
-
-
-def signed(number: int) -> bytes:
-    if -0x40 <= number < 0x40:
-        return bytes([number & 0x7F])
-    return bytes([number & 0x7F | 0x80]) + signed(number >> 7)
 
 
 def simd(opcode: int) -> bytes:
     return b"\xfd" + unsigned(opcode)
-
-
-def _sized(content: bytes) -> bytes:
-    return unsigned(len(content)) + content
-
-
-def _listed(items: Iterable[bytes]) -> bytes:
-    found = list(items)
-    return unsigned(len(found)) + b"".join(found)
 
 
 class Value:
@@ -71,12 +51,13 @@ class Int(Value):
 
     def word(self, index: int) -> "Int":
         """`self[index]`, for a C array of pointers or integers."""
-        return Int(self.code + b"\x28\x02" + unsigned(4 * index))
+        return Int(self.code + b"\x28\x02" + unsigned(WORD * index))
 
     def byte(self) -> "Int":
         return Int(self.code + b"\x2d\x00\x00")
 
     def choose(self, if_true: "Int | int", if_false: "Int | int") -> "Int":
+        """Both are evaluated, as are both sides of `&` and `|`."""
         return Int(_code(if_true) + _code(if_false) + self.code + b"\x1b")
 
     def at_most(self, limit: "Int | int") -> "Int":
@@ -90,6 +71,15 @@ def constant(number: int) -> Int:
 
 def _code(value: Value | int) -> bytes:
     return (constant(value) if isinstance(value, int) else value).code
+
+
+def _codes(*values: Value | int) -> bytes:
+    return b"".join(map(_code, values))
+
+
+def _assignment(variable: Value, value: Value | int) -> bytes:
+    """A variable's code is `local.get` and its index, so this swaps in `local.set`."""
+    return _code(value) + b"\x21" + variable.code[1:]
 
 
 class _Block:
@@ -124,22 +114,31 @@ class Function:
         return variable
 
     def set(self, variable: Value, value: Value | int) -> None:
-        self._body.append(_code(value) + b"\x21" + variable.code[1:])
+        self.do(_assignment(variable, value))
 
     def advance(self, variable: Int, step: Int | int) -> None:
         self.set(variable, variable + step)
 
     def when(self, condition: Int) -> _Block:
+        """`if (condition)`, around the statements of a `with` block."""
         return _Block(self._body, condition.code + b"\x04\x40", b"\x0b")
 
     def count(self, variable: Int, stop: Int | int, step: Int | int = 1) -> _Block:
         """`for (; variable < stop; variable += step)`."""
         test = (variable < stop).code
-        advance = (variable + step).code + b"\x21" + variable.code[1:]
+        advance = _assignment(variable, variable + step)
         return _Block(self._body, test + b"\x04\x40\x03\x40", advance + test + b"\x0d\x00\x0b\x0b")
 
     def call(self, function: "Function", *arguments: Int | int) -> None:
-        self.do(b"".join(map(_code, arguments)) + b"\x10" + unsigned(function.index))
+        self.do(function(*arguments).code)
+
+    def __call__(self, *arguments: Int | int) -> Int:
+        """The result of a call to this function."""
+        return Int(_codes(*arguments) + b"\x10" + unsigned(self.index))
+
+    def store(self, address: Int, *words: Int | int) -> None:
+        for index, word in enumerate(words):
+            self.do(_codes(address, word) + b"\x36\x02" + unsigned(WORD * index))
 
     def leave(self) -> None:
         self.do(b"\x0f")
@@ -152,7 +151,8 @@ class Function:
         self.do(_indirect(pointer, self.parameters, self.type) + b"\x0f")
 
     def encode(self) -> bytes:
-        return _sized(_listed(self._locals) + b"".join(self._body) + b"\x0b")
+        code = vector(self._locals) + b"".join(self._body) + b"\x0b"
+        return unsigned(len(code)) + code
 
 
 def _type(arity: int, *, returns: bool) -> bytes:
@@ -160,17 +160,17 @@ def _type(arity: int, *, returns: bool) -> bytes:
     return unsigned(2 * arity + returns)
 
 
-def _indirect(pointer: int, arguments: Iterable[Int], type_index: bytes) -> bytes:
-    return b"".join(map(_code, [*arguments, pointer])) + b"\x11" + type_index + b"\x00"
+def _indirect(pointer: int, arguments: Iterable[Int | int], type_index: bytes) -> bytes:
+    return _codes(*arguments, pointer) + b"\x11" + type_index + b"\x00"
 
 
-def call_pointer(pointer: int, *arguments: Int) -> Int:
+def call_pointer(pointer: int, *arguments: Int | int) -> Int:
     """The result of a C function."""
     return Int(_indirect(pointer, arguments, _type(len(arguments), returns=True)))
 
 
 _TYPES = [
-    b"\x60" + _sized(Int.TYPE * arity) + _sized(Int.TYPE * results)
+    b"\x60" + vector([Int.TYPE] * arity) + vector([Int.TYPE] * results)
     for arity in range(16)
     for results in (0, 1)
 ]
@@ -187,16 +187,19 @@ class Module:
         function = Function(len(self._functions), arity, returns=returns)
         self._functions.append(function)
         if export:
-            self._exports.append(_sized(export.encode()) + b"\x00" + unsigned(function.index))
+            self._exports.append(name(export) + b"\x00" + unsigned(function.index))
         return function
 
     def encode(self) -> bytes:
-        sections = {
-            1: _TYPES,
-            2: [b"\x03env\x06memory\x02\x00\x00", b"\x03env\x05table\x01\x70\x00\x00"],
-            3: [function.type for function in self._functions],
-            7: self._exports,
-            10: [function.encode() for function in self._functions],
-        }
-        encoded = (bytes([key]) + _sized(_listed(items)) for key, items in sections.items())
-        return b"\x00asm\x01\x00\x00\x00" + b"".join(encoded)
+        imports = [
+            name("env") + name("memory") + b"\x02\x00\x00",
+            name("env") + name("table") + b"\x01\x70\x00\x00",
+        ]
+        return (
+            HEADER
+            + section(1, _TYPES)
+            + section(2, imports)
+            + section(3, [function.type for function in self._functions])
+            + section(7, self._exports)
+            + section(10, [function.encode() for function in self._functions])
+        )
