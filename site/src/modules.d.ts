@@ -15,3 +15,9 @@ declare module "pyodide/pyodide.asm.mjs" {
     settings: object,
   ): Promise<import("./worker/emscripten").Emscripten>;
 }
+
+/** Python source as text, imported `with { type: "text" }`. */
+declare module "*.py" {
+  const source: string;
+  export default source;
+}

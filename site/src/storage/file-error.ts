@@ -1,4 +1,4 @@
-/** A user's file that cannot be opened. `reason` names the string that explains why. */
+/** A user's file that cannot be opened. The string `workbook.file.<reason>` explains why. */
 export class FileError extends Error {
   constructor(
     readonly reason: string,
@@ -15,4 +15,8 @@ export function parseJson(text: string, reason: string): unknown {
   } catch {
     throw new FileError(reason);
   }
+}
+
+export function checkSize(bytes: number, megabytes: number): void {
+  if (bytes > megabytes * 1e6) throw new FileError("too_large", { megabytes });
 }

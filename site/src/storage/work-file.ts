@@ -1,9 +1,11 @@
 /** All of a student's work on a course, as one JSON file. */
-import { strFromU8, strToU8 } from "fflate";
+
 import type { Data } from "../protocol/messages";
+import { fromBase64, toBase64 } from "./base64";
 import { FileError, parseJson } from "./file-error";
 import { isRecord, type Version } from "./versions";
 
+export const MAX_WORK_MEGABYTES = 500;
 const FORMAT = "seedbook-work";
 const VERSION = 1;
 const MAX_DEPTH = 64;
@@ -18,7 +20,7 @@ export function writeWorkFile(course: string, versions: Version[]): string {
     value,
   }));
   return JSON.stringify({ format: FORMAT, version: VERSION, course, entries }, (_, value) =>
-    value instanceof Uint8Array ? { $bytes: btoa(strFromU8(value, true)) } : value,
+    value instanceof Uint8Array ? { $bytes: toBase64(value) } : value,
   );
 }
 
@@ -49,7 +51,7 @@ function withBytes(value: unknown, depth: number): Data {
       Object.entries(value).map(([name, item]) => [name, withBytes(item, depth + 1)]),
     );
   try {
-    return strToU8(atob(value.$bytes), true);
+    return fromBase64(value.$bytes);
   } catch {
     throw new FileError("damaged");
   }

@@ -1,6 +1,6 @@
 import type { Data } from "../protocol/messages";
 import { type Address, readCourse, readPage, write } from "./database";
-import { latestFirst, newId, type Version } from "./versions";
+import { isRecord, latestFirst, newId, type Version } from "./versions";
 
 /** Why work is not being saved. */
 export type Problem = "blocked" | "full" | "newer";
@@ -53,6 +53,12 @@ export class Work {
     return this.#versions.get(key)?.[0]?.value;
   }
 
+  /** The current value's fields, or none if it is not an object. */
+  fields(key: string): Record<string, unknown> {
+    const value = this.get(key);
+    return isRecord(value) ? value : {};
+  }
+
   keys(prefix = ""): string[] {
     return [...this.#versions.keys()].filter((key) => key.startsWith(prefix));
   }
@@ -62,12 +68,16 @@ export class Work {
     return this.#versions.get(key)?.slice(1) ?? [];
   }
 
-  /** Saves at once. Resolves to whether the value reached the disk. */
-  set(key: string, value: Data): Promise<boolean> {
+  /**
+   * Saves at once, and resolves to whether the value reached the disk.
+   * With `keepCurrent`, the value that it replaces stays as a rival.
+   */
+  set(key: string, value: Data, { keepCurrent = false } = {}): Promise<boolean> {
+    const versions = this.#versions.get(key) ?? [];
     // Later than what it replaces, even if that came from a computer whose clock is ahead.
-    const time = Math.max(Date.now(), (this.#versions.get(key)?.[0]?.time ?? 0) + 1);
+    const time = Math.max(Date.now(), (versions[0]?.time ?? 0) + 1);
     const version = { course: this.course, page: this.page, key, id: newId(), time, value };
-    return this.#replace(key, [version, ...this.rivals(key)]);
+    return this.#replace(key, [version, ...versions.slice(keepCurrent ? 0 : 1)]);
   }
 
   remove(key: string): Promise<boolean> {
@@ -82,6 +92,12 @@ export class Work {
   /** Hears of changes by another tab or an import, but not of this object's own writes. */
   onChange(listener: (key: string) => void): void {
     this.#changeListeners.add(listener);
+  }
+
+  /** Calls back now, and whenever another tab or an import changes this key. */
+  watch(key: string, listener: () => void): void {
+    this.onChange((changed) => changed === key && listener());
+    listener();
   }
 
   /** Hears when `problem` or `hasUnsaved` may have changed. */

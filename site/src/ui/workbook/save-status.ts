@@ -1,0 +1,48 @@
+import type { Work } from "../../storage/work";
+import { h } from "../dom";
+import { button } from "./elements";
+import { t } from "./strings";
+import { exportWork } from "./transfer";
+
+/** Says where work is kept or, for as long as it is so, that it is not being kept. */
+export function saveStatus(work: Work): HTMLElement {
+  const saved = h("p", { class: "save-status" }, t("workbook.saved_here"));
+  // Pinned to the window: storage can fill up while the student is far down the page.
+  const banner = h("div", { class: "not-saving", role: "alert" });
+  document.body.append(banner);
+
+  let shown: string | undefined;
+  const update = () => {
+    const { problem } = work;
+    saved.hidden = Boolean(problem);
+    if (problem === shown) return;
+    shown = problem;
+    const explanation = problem && t(`workbook.not_saving.${problem}`);
+    banner.replaceChildren(
+      explanation
+        ? h(
+            "div",
+            { class: "note warning" },
+            h("p", {}, h("strong", {}, t("workbook.not_saving")), " ", explanation),
+            button(t("workbook.export"), () => exportWork(work)),
+          )
+        : "",
+    );
+  };
+  work.onStatus(update);
+  update();
+  addEventListener("beforeunload", (event) => {
+    if (work.problem && work.hasUnsaved && !carried) event.preventDefault();
+  });
+  return saved;
+}
+
+let carried = false;
+
+/** The next page is being handed this page's work, so leaving loses nothing. */
+export function leaveWithoutAsking(): void {
+  carried = true;
+  setTimeout(() => {
+    carried = false;
+  }, 1000);
+}

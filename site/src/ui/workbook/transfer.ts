@@ -1,0 +1,46 @@
+/** Export and import of all the work on a course. */
+import { checkSize, FileError } from "../../storage/file-error";
+import type { Work } from "../../storage/work";
+import { MAX_WORK_MEGABYTES, readWorkFile, writeWorkFile } from "../../storage/work-file";
+import { download } from "../dom";
+import { button, fileButton, type Messages } from "./elements";
+import { t } from "./strings";
+
+export async function exportWork(work: Work): Promise<void> {
+  const text = writeWorkFile(work.course, await work.courseVersions());
+  const day = new Date().toISOString().slice(0, 10);
+  download(`${work.course}-work-${day}.json`, text, "application/json");
+}
+
+export function transferButtons(work: Work, messages: Messages): HTMLElement[] {
+  const importWork = ([file]: File[]) =>
+    opening(file as File, messages, async (file) => {
+      checkSize(file.size, MAX_WORK_MEGABYTES);
+      const saved = await work.merge(readWorkFile(await file.text(), work.course));
+      if (saved) messages.show("success", t("workbook.imported"));
+      else messages.show("warning", t("workbook.imported_unsaved"));
+    });
+  return [
+    button(t("workbook.export"), () => exportWork(work)),
+    fileButton(t("workbook.import"), { accept: ".json" }, importWork),
+  ];
+}
+
+/** Runs `open`, and explains a file that it refuses. Resolves to whether it was opened. */
+export async function opening<T extends { name: string }>(
+  file: T,
+  messages: Messages,
+  open: (file: T) => unknown,
+): Promise<boolean> {
+  try {
+    await open(file);
+    return true;
+  } catch (error) {
+    // A DOMException here is a dropped folder, or a file that has moved since it was chosen.
+    const fault = error instanceof DOMException ? new FileError("unreadable") : error;
+    if (!(fault instanceof FileError)) throw error;
+    const values = { name: file.name, ...fault.values };
+    messages.show("danger", t(`workbook.file.${fault.reason}`, values));
+    return false;
+  }
+}
