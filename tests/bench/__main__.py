@@ -7,7 +7,10 @@ from pathlib import Path
 
 def format_row(ratio):
     if ratio.at_most is not None:
-        result, target = f"{ratio.ours / ratio.baseline:.2f}x the baseline", f"≤ {ratio.at_most}x"
+        result, target = (
+            f"{ratio.ours / ratio.baseline:.2f}x the baseline",
+            f"≤ {ratio.at_most:.3g}x",
+        )
     else:
         better = "faster" if ratio.unit == "s" else "smaller"
         result = f"{ratio.baseline / ratio.ours:.2f}x {better}"

@@ -82,15 +82,18 @@ def _groups(python: Path, snapshot: Path) -> dict[str, list[str]]:
         return traces
 
     (cold,) = trace("cold", "kernel.py")
-    restored, pandas, matplotlib = trace(
-        snapshot, "first_result.py", "pandas_table.py", "matplotlib_figure.py"
-    )
+    scripts = ("first_result.py", "more_models.py", "pandas_table.py", "matplotlib_figure.py")
+    restored, *later = trace(snapshot, *scripts)
     imported = json.loads((snapshot / "imported.json").read_bytes())
-    bytecode = [path for path in imported if not path.endswith(".so")]
+    # The snapshot's other native libraries are wanted one by one, so they stay in small packs.
+    libraries = {path for path in imported if path.endswith(".so")}
+    bytecode = [path for path in imported if path not in libraries]
+    models, pandas, matplotlib = ([p for p in paths if p not in libraries] for paths in later)
     return {
         "always": sorted(set(cold) & set(restored)),
         "cold": cold,
         "restored": restored,
+        "scikit-learn": models,
         "pandas": pandas,
         "matplotlib": matplotlib,
         "numpy": [path for path in bytecode if not path.startswith("site-packages/s")],

@@ -77,13 +77,13 @@ def list_files(folder: Path) -> list[str]:
 
 
 def _by_neighbourhood(files: Mapping[str, bytes]) -> Iterator[tuple[str, list[str]]]:
-    """Source is only read for tracebacks, so it is kept apart from what imports read."""
+    """Source, native libraries and the rest are wanted at different times, so they stay apart."""
 
-    def kind(path: str) -> tuple[str, bool]:
+    def kind(path: str) -> tuple[str, bool, bool]:
         package = re.match(r"site-packages/(?:__pycache__/)?(\w+)", path)
-        return package[1] if package else "python", path.endswith(".py")
+        return package[1] if package else "python", path.endswith(".py"), path.endswith(".so")
 
-    for (label, _), paths in groupby(sorted(files, key=kind), kind):
+    for (label, *_), paths in groupby(sorted(files, key=kind), kind):
         members: list[str] = []
         size = 0
         for path in paths:

@@ -4,12 +4,11 @@ import gc
 import sys
 from importlib import import_module
 
+# Each addition lengthens the first download, which must stay below stock Pyodide's.
 MODULES = """
-    numpy.random numpy.ma sklearn.cluster sklearn.compose sklearn.datasets sklearn.dummy
-    sklearn.ensemble sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection
-    sklearn.neighbors sklearn.neural_network sklearn.pipeline sklearn.preprocessing sklearn.svm
-    sklearn.tree joblib.externals.cloudpickle asyncio html importlib.metadata importlib.resources
-    pyodide.webloop
+    numpy.random numpy.ma sklearn.datasets sklearn.linear_model sklearn.metrics
+    sklearn.model_selection sklearn.neural_network sklearn.pipeline sklearn.preprocessing
+    joblib.externals.cloudpickle asyncio html importlib.metadata importlib.resources pyodide.webloop
 """
 
 # This archive is empty, and importlib.metadata would hold it open.
