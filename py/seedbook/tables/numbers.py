@@ -104,9 +104,9 @@ def _style(shape: str) -> Style | None:
 
 
 class Numbers:
-    """Cells, sorted by how they are written."""
+    """Cells, sorted by how they are written. `repeats` says how often each one occurs."""
 
-    def __init__(self, cells: Sequence[str]) -> None:
+    def __init__(self, cells: Sequence[str], repeats: NDArray[np.intp] | None = None) -> None:
         lines = "\n".join(cells)
         if lines.count("\n") >= len(cells):
             lines = "\n".join(cell.strip().replace("\n", "|") for cell in cells)
@@ -117,7 +117,7 @@ class Numbers:
         by_shape = [style_codes.setdefault(_style(each), len(style_codes)) for each in self._shapes]
         self._codes = np.array(by_shape, dtype=np.intp)[shape_codes]
         self._styles = list(style_codes)
-        counts = np.bincount(self._codes).tolist()
+        counts = np.bincount(self._codes, repeats).astype(int).tolist()
         self.styles = Counter({s: n for s, n in zip(self._styles, counts, strict=True) if s})
 
     def count(self, mark: str) -> int:
