@@ -1,28 +1,30 @@
-"""Build or serve the project's own site: `python -m seedbook.publish site | serve`."""
+"""Build or serve Seedbook's own course, with the code that builds any teacher's."""
 
 import argparse
 import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-from seedbook.publish.assets import write_assets
+from seedbook.publish.course.folder import read_course
+from seedbook.publish.course.pages import SITE
+from seedbook.publish.course.preview import serve_course
+from seedbook.publish.course.site import LIBRARY, publish
 from seedbook.publish.errors import BuildError
 
-SITE = Path("dist/site").resolve()
+LESSONS = SITE / "lessons"
+DIST = SITE.parent / "dist"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("command", choices=["site", "serve"])
+    parser = argparse.ArgumentParser(prog="python -m seedbook.publish", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("site", help="write dist/site/")
+    commands.add_parser("offline", help="write dist/offline/ and a zip of it")
+    commands.add_parser("serve", help="serve dist/site/").add_argument("--port", type=int)
     arguments = parser.parse_args()
-    SITE.mkdir(parents=True, exist_ok=True)
-    write_assets(SITE)
     if arguments.command == "serve":
-        handler = partial(SimpleHTTPRequestHandler, directory=str(SITE))
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-            print(f"Serving at http://127.0.0.1:{server.server_port}/", flush=True)
-            server.serve_forever()
+        serve_course(LESSONS, DIST / "site", port=arguments.port, also_watch=[SITE, LIBRARY])
+    else:
+        offline = arguments.command == "offline"
+        publish(read_course(LESSONS), DIST / arguments.command, offline=offline)
 
 
 if __name__ == "__main__":
@@ -30,3 +32,5 @@ if __name__ == "__main__":
         main()
     except BuildError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

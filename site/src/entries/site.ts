@@ -1,4 +1,26 @@
-/** The header of every page. Loaded before the page is drawn, so the theme never flashes. */
-import { restoreTheme } from "../ui/site/theme";
+/** What every page does. Loaded before the page is drawn, so that the theme never flashes. */
+import { keepPlace, markCurrentSection } from "../ui/site/place";
+import { runFromButton } from "../ui/site/run-button";
+import { restoreTheme, switchTheme } from "../ui/site/theme";
+
+const openMenu = () => document.querySelector<HTMLDetailsElement>(".language-switch[open]");
 
 restoreTheme();
+
+addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const translation = target.closest<HTMLAnchorElement>("a[hreflang]");
+  const runButton = target.closest<HTMLElement>("[data-run]");
+  if (translation) keepPlace(translation);
+  if (runButton) void runFromButton(runButton);
+  if (target.closest(".theme-switch")) switchTheme();
+  if (!target.closest(".language-switch")) openMenu()?.removeAttribute("open");
+});
+
+addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" ? openMenu() : null;
+  menu?.removeAttribute("open");
+  menu?.querySelector("summary")?.focus();
+});
+
+addEventListener("scroll", markCurrentSection, { passive: true });

@@ -1,0 +1,45 @@
+"""`seedbook new`, `serve` and `build`: a teacher's own course."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+course_folder = click.argument(
+    "folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+out_folder = click.option("--out", type=FOLDER, help="Write here.  [default: FOLDER/dist]")
+
+
+@click.command()
+@click.argument("folder", type=FOLDER)
+def new(folder: Path) -> None:
+    """Start a course, with one sample lesson."""
+    from seedbook.publish.course.new import create_course
+
+    create_course(folder)
+    click.echo(f"Created {folder}. To see it:\n  cd {shlex.quote(str(folder))}\n  seedbook serve")
+
+
+@click.command()
+@course_folder
+@out_folder
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or any free port]")
+def serve(folder: Path, out: Path | None, port: int | None) -> None:
+    """Preview a course, rebuilding it when a file is saved."""
+    from seedbook.publish.course.preview import serve_course
+
+    serve_course(folder, out or folder / "dist", port=port)
+
+
+@click.command()
+@course_folder
+@out_folder
+@click.option("--offline", is_flag=True, help="Make a site that opens by double-click, and a zip.")
+def build(folder: Path, out: Path | None, offline: bool) -> None:
+    """Turn a course into a static site."""
+    from seedbook.publish.course.folder import read_course
+    from seedbook.publish.course.site import publish
+
+    publish(read_course(folder), out or folder / "dist", offline=offline)

@@ -1,0 +1,45 @@
+"""Builds a course's site."""
+
+from functools import partial
+from pathlib import Path
+
+from seedbook.i18n import LOCALES
+from seedbook.publish.assets import write_assets
+from seedbook.publish.cache import digest_files
+from seedbook.publish.course.folder import Course
+from seedbook.publish.course.languages import check_catalogues
+from seedbook.publish.course.output import OutputFolder
+from seedbook.publish.course.pages import SITE, course_files
+
+LIBRARY = LOCALES.parent
+#: Seedbook's own sources, from which the files that every site shares are made.
+ASSET_SOURCES = [
+    LIBRARY,
+    SITE.parent / "package-lock.json",
+    *(path for path in sorted(SITE.iterdir()) if path.name not in ("lessons", "templates")),
+]
+
+
+def build_site(course: Course, out: Path, *, offline: bool = False) -> OutputFolder:
+    check_catalogues(SITE / "locales")
+    check_catalogues(LOCALES)
+    files = course_files(course)
+    packages = course.settings.packages
+    output = OutputFolder(out)
+    output.generate(
+        "assets",
+        digest_files(ASSET_SOURCES, str(offline), *packages),
+        partial(write_assets, offline=offline, packages=packages),
+    )
+    output.write("course", files)
+    return output
+
+
+def publish(course: Course, out: Path, *, offline: bool = False) -> None:
+    """Build the site and, if it is for offline use, a zip of it beside `out`."""
+    output = build_site(course, out, offline=offline)
+    print(f"Wrote {out}")
+    if offline:
+        archive = out.resolve().parent / f"{course.settings.id}-offline.zip"
+        output.archive(archive, course.settings.id)
+        print(f"Wrote {archive} ({archive.stat().st_size / 1e6:.0f} MB)")

@@ -1,0 +1,51 @@
+/** The files in a course's data folder. Each is a script, which also loads from file://. */
+import { python } from "./python";
+import { loadScript } from "./site-root";
+
+declare global {
+  /** Base64 by file name, set by those scripts. */
+  var seedbookFiles: Record<string, string> | undefined;
+}
+
+const loaded = new Map<string, Promise<Uint8Array>>();
+const provided = new Set<string>();
+
+function scripts(): Record<string, string> {
+  return JSON.parse(document.getElementById("course-files")?.textContent ?? "{}");
+}
+
+export function courseFilesNamedIn(code: string): string[] {
+  return Object.keys(scripts()).filter((name) => code.includes(name));
+}
+
+/** Rejects with the file's name. A later call tries again. */
+export function courseFile(name: string): Promise<Uint8Array> {
+  const content = loaded.get(name) ?? load(name);
+  loaded.set(name, content);
+  return content;
+}
+
+/** Puts the files that `code` names in Python's working folder. */
+export async function provideCourseFiles(code: string): Promise<void> {
+  const provide = async (name: string) => {
+    const content = await courseFile(name);
+    // Only once: the student's code may have changed the file since.
+    if (!provided.has(name)) python.provideFile(name, content);
+    provided.add(name);
+  };
+  await Promise.all(courseFilesNamedIn(code).map(provide));
+}
+
+async function load(name: string): Promise<Uint8Array> {
+  await loadScript(scripts()[name] ?? "").catch(() => {});
+  const encoded = globalThis.seedbookFiles?.[name];
+  if (encoded === undefined) {
+    loaded.delete(name);
+    throw new Error(name);
+  }
+  delete globalThis.seedbookFiles?.[name];
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
