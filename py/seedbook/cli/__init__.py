@@ -17,7 +17,11 @@ from seedbook.publish.errors import BuildError
 
 # Command name -> module of `seedbook.cli` with a Click command of that name. `--help` imports them
 # all, so they import scikit-learn, pandas and the publisher inside their functions.
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "new": "course",
+    "serve": "course",
+    "build": "course",
+}
 
 CHECK_FAILED = 1
 BAD_INPUT = 2

@@ -58,7 +58,9 @@ def read_control(block: Block, source: Block, program: Program, prose: Prose) ->
 
 
 def _assignment(variable: str) -> re.Pattern[str]:
-    return re.compile(rf"^{re.escape(variable)} *= *(?P<value>[^=\s].*?)(?: +#.*| *)$", re.MULTILINE)
+    return re.compile(
+        rf"^{re.escape(variable)} *= *(?P<value>[^=\s].*?)(?: +#.*| *)$", re.MULTILINE
+    )
 
 
 def _limits(slider: Block, value: str) -> dict[str, str]:

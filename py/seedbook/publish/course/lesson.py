@@ -89,7 +89,10 @@ def _lesson(path: Path, text: str, source_path: Path, source_text: str, base: st
     title = list(inline_tokens(outline.title))
     shared = (block for block in source.blocks if block.kind not in ("text", "figures"))
     items = [
-        (block.kind, _content(block, block if block.kind == "text" else next(shared), program, prose))
+        (
+            block.kind,
+            _content(block, block if block.kind == "text" else next(shared), program, prose),
+        )
         for block in outline.blocks
         if block.kind != "figures"
     ]

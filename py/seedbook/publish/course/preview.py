@@ -115,7 +115,8 @@ class _Handler(SimpleHTTPRequestHandler):
         else:
             addition = templates().get_template("preview.html")
             self._send(
-                page + addition.render(address=_BUILD_NUMBER, number=number, problem=problem).encode()
+                page
+                + addition.render(address=_BUILD_NUMBER, number=number, problem=problem).encode()
             )
 
     def _send(self, content: bytes) -> None:
