@@ -14,7 +14,7 @@ from seedbook.kernel.speedups.internals import loop_slot
 
 # Both sides of each tile, vector and block edge.
 LENGTHS = [0, 1, 1, 2, 3, 4, 5, 7, 8, 9, 10, 15, 16, 17, 31, 33, 64, 70]
-LONG = [128, 129, 255, 256, 257, 600]
+LONG = [128, 129, 130, 255, 256, 257, 600]
 
 
 def pick(rng, options):
@@ -197,11 +197,14 @@ def reductions(rng, dtype):
     ufunc = pick(rng, [ufunc for ufunc in FORMULAS if ufunc.nin == 2])
     values = array(rng, (pick(rng, LENGTHS[1:]), pick(rng, LENGTHS[1:] + LONG)), dtype)
     axis = pick(rng, [0, 1])
+    # Which of 0.0 and -0.0 wins a maximum or minimum depends on the order.
+    ties = rng.choice(np.array([0.0, -0.0] + [pick(rng, [-1, 1])] * 8, dtype), values.shape)
     scattered = numbers(rng, 5, dtype)
     ufunc.at(scattered, rng.integers(5, size=len(values)), values[:, 0])
     return (
         ufunc.reduce(values, axis),
         ufunc.reduce(values.ravel()),
+        ufunc.reduce(ties, axis),
         ufunc.accumulate(values, axis),
         ufunc.reduceat(values, [0, values.shape[axis] // 2], axis),
         scattered,
