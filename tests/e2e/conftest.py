@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.cells import cells_page
 from support.chromium import launch_options
 from support.server import serve
+from support.workbook import course_pages
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -60,3 +61,10 @@ def cell_page(page, site):
     """A page with one empty cell, for `support.cells.run` and `printed`."""
     page.goto(site.publish("cells.html", cells_page("")))
     return page
+
+
+@pytest.fixture
+def course(site):
+    """The site, with the pages of tests/fixtures/workbook-course in place of its own."""
+    site.files.update(course_pages())
+    return site

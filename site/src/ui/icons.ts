@@ -7,6 +7,11 @@ const PATHS = {
   download: "M8 2.5v7.5M4.8 7L8 10.2 11.2 7M3 13.2h10",
   table: "M2.5 3.2h11v9.6h-11zM2.5 6.6h11M6.5 6.6v6.2",
   code: "M5.2 4.5L1.8 8l3.4 3.5M10.8 4.5L14.2 8l-3.4 3.5",
+  up: "M8 13V3M3.8 7.2L8 3l4.2 4.2",
+  down: "M8 3v10M3.8 8.8L8 13l4.2-4.2",
+  add: "M8 3v10M3 8h10",
+  text: "M3.2 5V3.2h9.6V5M8 3.2v9.6M6 12.8h4",
+  delete: "M2.8 4.4h10.4M6.2 4.2V2.6h3.6v1.6M4.2 4.6l.6 8.8h6.4l.6-8.8",
 };
 const FILLED = ["run", "stop"];
 const SVG = "http://www.w3.org/2000/svg";

@@ -1,0 +1,140 @@
+/** The scratch workbook's cells on the page, kept in step with the saved sheet. */
+import type { NotebookCell } from "../../storage/notebook/read";
+import { type Place, Sheet } from "../../storage/sheet";
+import type { Work } from "../../storage/work";
+import { SeedbookCell } from "../cell/element";
+import { h } from "../dom";
+import { type IconName, icon } from "../icons";
+import { button, type Messages } from "../workbook/elements";
+import { saveCode } from "../workbook/saved-code";
+import { opening } from "../workbook/transfer";
+import { t } from "./strings";
+import { TextCell } from "./text-cell";
+
+type Row = { element: HTMLElement; editor: SeedbookCell | TextCell };
+
+export class CellList {
+  readonly element = h("div", { class: "sheet" });
+  readonly #sheet: Sheet;
+  /** Deleted rows stay here, so that undoing brings their output back too. */
+  readonly #rows = new Map<string, Row>();
+  #shown: Row[] = [];
+  #drawIsDue = false;
+
+  constructor(
+    private readonly work: Work,
+    private readonly messages: Messages,
+    private readonly onCodeCell: (cell: SeedbookCell) => void,
+  ) {
+    this.#sheet = new Sheet(work);
+    work.onChange(() => {
+      if (!this.#drawIsDue) queueMicrotask(() => this.draw());
+      this.#drawIsDue = true;
+    });
+  }
+
+  get editors(): Row["editor"][] {
+    return this.#shown.map(({ editor }) => editor);
+  }
+
+  get codeCells(): SeedbookCell[] {
+    return this.editors.filter((editor) => editor instanceof SeedbookCell);
+  }
+
+  /** Adds cells at the end, with a way to take them out again. Nothing runs. */
+  bringIn(cells: NotebookCell[], message: string): void {
+    const ids = this.#sheet.append(cells);
+    this.draw();
+    this.#row(ids[0])?.element.scrollIntoView({ block: "center" });
+    const undo = button(t("scratch.undo"), () => this.#delete(ids));
+    this.messages.show("success", h("p", {}, message), undo);
+  }
+
+  add(kind: NotebookCell["kind"], after = this.#sheet.places.at(-1)?.id ?? ""): void {
+    void opening({ name: "" }, this.messages, () => {
+      const [id] = this.#sheet.insertAfter(after, { kind, source: "" });
+      this.draw();
+      this.#row(id)?.editor.focus();
+    });
+  }
+
+  clear(): void {
+    this.#delete(this.#sheet.places.map(({ id }) => id));
+  }
+
+  draw(): void {
+    this.#drawIsDue = false;
+    const rows = this.#sheet.places.map((place) => this.#row(place.id) ?? this.#create(place));
+    const wanted = new Set(rows);
+    for (const row of this.#shown) if (!wanted.has(row)) row.element.remove();
+    let next = this.element.firstElementChild;
+    for (const [index, { element }] of rows.entries()) {
+      if (element === next) next = element.nextElementSibling;
+      else this.element.insertBefore(element, next);
+      element.ariaLabel = t("scratch.cell", { number: index + 1, total: rows.length });
+    }
+    this.#shown = rows;
+  }
+
+  #row(id = ""): Row | undefined {
+    return this.#rows.get(id);
+  }
+
+  #delete(ids: string[]): void {
+    const index = this.#shown.indexOf(this.#row(ids[0]) as Row);
+    this.#sheet.delete(ids);
+    this.draw();
+    (this.#shown[index] ?? this.#shown.at(-1))?.element.focus();
+    this.#offerUndo(t("scratch.deleted", { count: ids.length }));
+  }
+
+  #offerUndo(message: string): void {
+    const undo = button(t("scratch.undo_delete"), () => {
+      const ids = this.#sheet.undoDelete();
+      this.draw();
+      this.#row(ids[0])?.element.focus();
+      this.#offerUndo(t("scratch.restored", { count: ids.length }));
+    });
+    this.messages.show("", h("p", {}, message), this.#sheet.canUndo ? undo : "");
+  }
+
+  #create({ id, kind }: Place): Row {
+    const editor = kind === "code" ? new SeedbookCell() : new TextCell();
+    const move = (step: 1 | -1) => (event: Event) => {
+      this.#sheet.move(id, step);
+      this.draw();
+      // Moving an element in the page drops the keyboard's focus.
+      (event.currentTarget as HTMLElement).focus();
+    };
+    const tools = h(
+      "span",
+      { class: "cell-tools", slot: "actions" },
+      iconButton("up", t("scratch.move_up"), move(-1)),
+      iconButton("down", t("scratch.move_down"), move(1)),
+      iconButton("add", t("scratch.add_below"), () => this.add("code", id)),
+      iconButton("text", t("scratch.add_text_below"), () => this.add("text", id)),
+      iconButton("delete", t("scratch.delete"), () => this.#delete([id])),
+    );
+    if (editor instanceof TextCell) editor.toolbar.append(tools);
+    else {
+      editor.append(tools);
+      this.onCodeCell(editor);
+    }
+    const row = {
+      editor,
+      element: h("div", { class: "row", role: "group", tabindex: -1 }, editor),
+    };
+    saveCode(editor, id, this.work);
+    this.#rows.set(id, row);
+    return row;
+  }
+}
+
+function iconButton(name: IconName, label: string, onclick: (event: Event) => void): HTMLElement {
+  const look = "button quiet small";
+  return h(
+    "button",
+    { type: "button", class: look, title: label, "aria-label": label, onclick },
+    icon(name),
+  );
+}

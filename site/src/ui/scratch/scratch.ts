@@ -1,0 +1,166 @@
+/** The scratch workbook: the student's own cells and data files. */
+import { MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES } from "../../storage/data-files";
+import { checkSize } from "../../storage/file-error";
+import { MAX_NOTEBOOK_MEGABYTES, readNotebook } from "../../storage/notebook/read";
+import { MAX_CELLS } from "../../storage/sheet";
+import { Work } from "../../storage/work";
+import { SeedbookCell } from "../cell/element";
+import { h } from "../dom";
+import { provideFilesFor } from "../workbook/data-files";
+import { button, fileButton, Messages } from "../workbook/elements";
+import { keepWorkAcrossLanguages, takeCarriedWork } from "../workbook/language-switch";
+import { Marks } from "../workbook/marks";
+import { downloadNotebook } from "../workbook/notebook-download";
+import { reportButton } from "../workbook/report/dialog";
+import { cellReport } from "../workbook/report/outputs";
+import { saveStatus } from "../workbook/save-status";
+import { t as workbookText } from "../workbook/strings";
+import { opening, transferButtons } from "../workbook/transfer";
+import { CellList } from "./cell-list";
+import { FileList } from "./file-list";
+import { type Handover, receiveHandover } from "./handover";
+import { t } from "./strings";
+import { renderMarkdown } from "./text-cell";
+
+/** How far the editor's marks look for a seed, so that they stay quick in a long workbook. */
+const NEIGHBOURS = 25;
+
+export async function setUpScratch(main: HTMLElement): Promise<void> {
+  const carried = takeCarriedWork();
+  const work = await Work.open(main.dataset.course ?? "", "scratch");
+  new Scratch(main, work);
+  keepWorkAcrossLanguages(work, carried);
+  main.toggleAttribute("data-ready", true);
+}
+
+class Scratch {
+  readonly #messages = new Messages({ closeLabel: t("scratch.dismiss") });
+  readonly #cells: CellList;
+  readonly #files: FileList;
+  readonly #marks = new Marks((cell) => {
+    const cells = this.#cells.codeCells;
+    const index = cells.indexOf(cell);
+    return {
+      before: cells.slice(0, index).slice(-NEIGHBOURS),
+      after: cells.slice(index + 1).slice(0, NEIGHBOURS),
+    };
+  });
+  #runningAll = false;
+
+  constructor(main: HTMLElement, work: Work) {
+    this.#files = new FileList(work, this.#messages);
+    this.#cells = new CellList(work, this.#messages, (cell) => this.#connect(cell));
+    const open = (files: File[]) => this.#open(files);
+    const actions = (...buttons: HTMLElement[]) => h("div", { class: "actions" }, ...buttons);
+    const limits = { cells: MAX_CELLS, file: MAX_FILE_MEGABYTES, total: MAX_TOTAL_MEGABYTES };
+
+    main.querySelector(".scratch-top")?.append(
+      button(t("scratch.run_all"), () => this.#runAll()),
+      fileButton(t("scratch.open"), { accept: ".ipynb" }, open),
+      fileButton(t("scratch.add_files"), { multiple: true }, open),
+    );
+    main.querySelector(".scratch-cells")?.append(
+      this.#cells.element,
+      actions(
+        button(t("scratch.add_code"), () => this.#cells.add("code")),
+        button(t("scratch.add_text"), () => this.#cells.add("text")),
+      ),
+      this.#messages.element,
+    );
+    main
+      .querySelector(".scratch-files")
+      ?.append(this.#files.element, h("p", { class: "aside" }, t("scratch.limits", limits)));
+    main.querySelector(".scratch-work")?.append(actions(...this.#tools(work)), saveStatus(work));
+    this.#cells.draw();
+
+    main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.refresh());
+    onDroppedFiles(open);
+    receiveHandover((handover) => this.#receive(handover));
+  }
+
+  #tools(work: Work): HTMLElement[] {
+    const filled = () => this.#cells.editors.filter(({ code }) => code.trim());
+    const report = {
+      cells: () => filled().filter((editor) => editor instanceof SeedbookCell),
+      summary: () => "",
+      body: () =>
+        Promise.all(
+          filled().map((editor) =>
+            editor instanceof SeedbookCell ? cellReport(editor) : renderMarkdown(editor.code),
+          ),
+        ),
+    };
+    const saveNotebook = () => {
+      const cells = filled().map((editor) => ({
+        kind: editor instanceof SeedbookCell ? ("code" as const) : ("text" as const),
+        source: editor.code,
+      }));
+      return downloadNotebook(work.page, cells, this.#files.data.all, this.#messages);
+    };
+    return [
+      reportButton(work, report),
+      button(workbookText("workbook.notebook"), saveNotebook),
+      ...transferButtons(work, this.#messages),
+      button(t("scratch.clear"), () => this.#cells.clear(), "quiet"),
+    ];
+  }
+
+  #connect(cell: SeedbookCell): void {
+    this.#marks.add(cell);
+    cell.beforeRun = () => provideFilesFor(cell.code, this.#files.data.all);
+  }
+
+  async #runAll(): Promise<void> {
+    if (this.#runningAll) return;
+    this.#runningAll = true;
+    for (const cell of this.#cells.codeCells) {
+      if (!cell.isConnected || !cell.code.trim() || (await cell.run()).error === null) continue;
+      cell.scrollIntoView({ block: "nearest" });
+      break;
+    }
+    this.#runningAll = false;
+    await this.#files.refresh();
+  }
+
+  /** Stops at the first file that is refused, so that its message stays on screen. */
+  async #open(files: File[]): Promise<void> {
+    for (const file of files) {
+      const isNotebook = /\.ipynb$/i.test(file.name);
+      const open = () => (isNotebook ? this.#openNotebook(file) : this.#files.add(file));
+      if (!(await opening(file, this.#messages, open))) return;
+    }
+  }
+
+  async #openNotebook(file: File): Promise<void> {
+    checkSize(file.size, MAX_NOTEBOOK_MEGABYTES);
+    const cells = readNotebook(await file.text());
+    this.#cells.bringIn(cells, t("scratch.opened", { name: file.name, count: cells.length }));
+  }
+
+  #receive({ code, files }: Handover): void {
+    void opening(files[0] ?? { name: "" }, this.#messages, () => {
+      let source = code;
+      for (const file of files) {
+        const name = this.#files.addBeside(file);
+        for (const quote of ["'", '"'])
+          source = source.replaceAll(quote + file.name + quote, () => quote + name + quote);
+      }
+      this.#cells.bringIn([{ kind: "code", source }], t("scratch.handed_over"));
+    });
+  }
+}
+
+function onDroppedFiles(open: (files: File[]) => void): void {
+  for (const name of ["dragover", "drop"] as const)
+    addEventListener(
+      name,
+      (event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        // The browser would leave the page for the file, or an editor would paste it.
+        event.preventDefault();
+        event.stopPropagation();
+        if (name === "drop") open([...event.dataTransfer.files]);
+      },
+      { capture: true },
+    );
+}

@@ -1,0 +1,111 @@
+import type { Verdict } from "../../protocol/workbook";
+import { type Job, type JobOptions, python } from "../../runtime/python";
+import type { Work } from "../../storage/work";
+import type { SeedbookCell } from "../cell/element";
+import { h } from "../dom";
+import { all, button, Messages, revealed } from "./elements";
+import type { Needs } from "./needs";
+import type { Progress } from "./progress";
+import { t } from "./strings";
+
+export function setUpExercise(
+  exercise: HTMLElement,
+  { work, progress, needs }: { work: Work; progress: Progress; needs: Needs },
+): void {
+  const cell = exercise.querySelector("seedbook-cell") as SeedbookCell;
+  const messages = new Messages();
+
+  async function check() {
+    if (cell.running) return;
+    const source = exercise.dataset.check ?? "";
+    const setup = needs.of(cell).map((need) => need.original);
+    const start = (code: string, options: JobOptions) => checkJob(code, source, setup, options);
+    const { code: checked } = cell;
+    await needs.runApart(cell, [...setup, source], { start });
+    const { outcome } = cell;
+    if (outcome?.status === "done") showVerdict(outcome.value as Verdict, checked);
+    else if (outcome?.status === "error") {
+      const advice = outcome.error.type === "NameError" ? "unknown_name" : "error";
+      notYet(h("p", {}, t(`workbook.exercise.${advice}`)));
+    }
+  }
+
+  function notYet(feedback: HTMLElement) {
+    messages.show("warning", h("strong", {}, t("workbook.not_yet")), feedback);
+  }
+
+  function showVerdict({ status, mistake, name }: Verdict, checked: string) {
+    const feedback = all(".mistake", exercise).find(({ dataset }) => dataset.mistake === mistake);
+    if (status === "right") {
+      void work.set(`passed:${exercise.id}`, checked);
+      progress.complete(exercise.id);
+      messages.show("success", h("strong", {}, t("workbook.right")));
+    } else if (feedback) notYet(revealed(feedback));
+    else if (name) notYet(h("p", {}, t("workbook.exercise.missing", { name })));
+    else notYet(h("p", {}, t("workbook.exercise.wrong")));
+  }
+
+  // A verdict belongs to the code that was checked.
+  cell.addEventListener("seedbook-edit", () => messages.clear());
+  cell.addEventListener("seedbook-start", () => messages.clear());
+  const hints = all(".hint", exercise);
+  const solution = exercise.querySelector<HTMLElement>(".solution");
+  const actions = h(
+    "div",
+    { class: "actions" },
+    button(t("workbook.check"), check, "primary"),
+    hints.length > 0 && hintButton(hints, `hints:${exercise.id}`, work),
+    solution && solutionButton(solution, `solution:${exercise.id}`, work),
+  );
+  const hintList = h("div", { class: "hints", "aria-live": "polite" }, ...hints);
+  exercise.append(actions, messages.element, hintList, solution ?? "");
+}
+
+/** A job that shows only the student's own run, and fails as that run does. */
+function checkJob(code: string, check: string, setup: string[], options: JobOptions): Job<Verdict> {
+  let shown = false;
+  const job = python.call<Verdict>(
+    "exercise.check",
+    { code, check, setup },
+    {
+      ...options,
+      onOutput(output) {
+        if (output.kind === "event" && output.name === "shown") shown = output.data === true;
+        else if (shown) options.onOutput?.(output);
+      },
+    },
+  );
+  return {
+    stop: () => job.stop(),
+    outcome: job.outcome.then((outcome) =>
+      outcome.status === "done" && outcome.value.status === "error" && outcome.value.error
+        ? { status: "error", error: outcome.value.error }
+        : outcome,
+    ),
+  };
+}
+
+function hintButton(hints: HTMLElement[], key: string, work: Work): HTMLElement {
+  const seen = () => Math.min(Number(work.get(key)) || 0, hints.length);
+  const update = () => {
+    for (const [index, hint] of hints.entries()) hint.hidden = index >= seen();
+    const number = Math.min(seen() + 1, hints.length);
+    element.textContent = t("workbook.exercise.hint", { number, total: hints.length });
+    // Not `disabled`, which would drop the keyboard's focus.
+    element.ariaDisabled = String(seen() === hints.length);
+  };
+  const element = button("", () => [work.set(key, seen() + 1), update()], "quiet");
+  work.watch(key, update);
+  return element;
+}
+
+function solutionButton(solution: HTMLElement, key: string, work: Work): HTMLElement {
+  const update = () => {
+    solution.hidden = work.get(key) !== true;
+    element.ariaExpanded = String(!solution.hidden);
+  };
+  const toggle = () => [work.set(key, work.get(key) !== true), update()];
+  const element = button(t("workbook.exercise.solution"), toggle, "quiet");
+  work.watch(key, update);
+  return element;
+}
