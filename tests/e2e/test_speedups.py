@@ -7,6 +7,24 @@ import pytest
 from support.cells import printed
 
 CHECKS = Path(__file__).parent / "in_browser/speedups_checks.py"
+# How many seeds each case gets. A group shares one Python.
+CASES = {
+    "products": {
+        "products": 1500,
+        "large_products": 40,
+        "aliased_products": 200,
+        "products_inside_a_frame": 300,
+        "dots": 800,
+    },
+    "elementwise": {
+        "arithmetic": 2000,
+        "overlapping_arithmetic": 1500,
+        "operators": 3000,
+        "reductions": 1000,
+        "masked_assignment": 1500,
+    },
+    "models": {"fitted_weights": 4},
+}
 
 
 @pytest.fixture
@@ -15,38 +33,13 @@ def checks(cell_page):
     return cell_page
 
 
-def assert_same_as_stock(page, **counts):
-    found = {
-        case: printed(page, f"print(differing_seeds({case}, {count}))")
-        for case, count in counts.items()
+@pytest.mark.parametrize("group", CASES)
+def test_results_equal_stock(checks, group):
+    differing = {
+        case: printed(checks, f"print(differing_seeds({case}, {count}))")
+        for case, count in CASES[group].items()
     }
-    assert found == dict.fromkeys(counts, "[]")
-
-
-def test_products_equal_stock(checks):
-    assert_same_as_stock(
-        checks,
-        products=1500,
-        large_products=40,
-        aliased_products=200,
-        products_inside_a_frame=300,
-        dots=800,
-    )
-
-
-def test_elementwise_work_equals_stock(checks):
-    assert_same_as_stock(
-        checks,
-        arithmetic=2000,
-        overlapping_arithmetic=1500,
-        operators=3000,
-        reductions=1000,
-        masked_assignment=1500,
-    )
-
-
-def test_fitted_weights_equal_stock(checks):
-    assert_same_as_stock(checks, fitted_weights=4)
+    assert differing == dict.fromkeys(CASES[group], "[]")
 
 
 def test_a_browser_without_simd_keeps_the_stock_loops(checks):
