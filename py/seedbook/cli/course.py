@@ -37,9 +37,17 @@ def serve(folder: Path, out: Path | None, port: int | None) -> None:
 @course_folder
 @out_folder
 @click.option("--offline", is_flag=True, help="Make a site that opens by double-click, and a zip.")
-def build(folder: Path, out: Path | None, offline: bool) -> None:
+@click.option("--check", is_flag=True, help="First run every cell, solution and mistake.")
+@click.option("--lesson", "lessons", multiple=True, metavar="ID", help="Check only this lesson.")
+def build(
+    folder: Path, out: Path | None, offline: bool, check: bool, lessons: tuple[str, ...]
+) -> None:
     """Turn a course into a static site."""
+    from seedbook.publish.course.checker import check_course
     from seedbook.publish.course.folder import read_course
     from seedbook.publish.course.site import publish
 
-    publish(read_course(folder), out or folder / "dist", offline=offline)
+    course = read_course(folder)
+    if check or lessons:
+        check_course(course, lessons)
+    publish(course, out or folder / "dist", offline=offline)

@@ -1,0 +1,78 @@
+"""Runs a lesson's code for `seedbook build --check`, which judges the results."""
+
+import contextlib
+import io
+import math
+import numbers
+import random
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from seedbook.kernel import figures
+from seedbook.kernel.checks import check_answer
+from seedbook.kernel.execute import execute
+from seedbook.kernel.outputs import display_result
+from seedbook.kernel.tracebacks import describe
+
+
+async def run_cells(cells: list[dict[str, Any]], files: list[str]) -> list[dict[str, Any]]:
+    """Run each `code` in turn in a new namespace, up to the first that fails.
+
+    A cell's `figures` are pairs of code to run after it and the names to read from that.
+    """
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    results: list[dict[str, Any]] = []
+    with _fresh_start(files):
+        for cell in cells:
+            try:
+                value = await execute(cell["code"], namespace=namespace)
+                display_result(value)
+                figures.show()
+            except (Exception, SystemExit) as error:
+                return [*results, {"error": describe(error), "figures": []}]
+            read = [await _read(*pair, namespace | {"_": value}) for pair in cell["figures"]]
+            results.append({"error": None, "figures": read})
+    return results
+
+
+async def check_answers(
+    answers: list[str], check: str, setup: list[str], files: list[str]
+) -> list[dict[str, Any]]:
+    with _fresh_start(files) as folder:
+        # A set-up that was kept from another folder would not write its files in this one.
+        setup = [f"# {folder}", *setup]
+        return [asdict(await check_answer(code, check=check, setup=setup)) for code in answers]
+
+
+@contextlib.contextmanager
+def _fresh_start(files: list[str]) -> Iterator[str]:
+    """A working folder that holds only `files`, no seeds left over, and nothing printed."""
+    for generator in (random, np.random):
+        generator.seed()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in files:
+            shutil.copy(name, folder)
+        with (
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
+            yield folder
+
+
+async def _read(code: str, names: list[str], namespace: dict[str, Any]) -> dict[str, Any]:
+    try:
+        await execute(code, name="figures", namespace=namespace)
+        return {"error": None, "values": {name: _plain(namespace[name]) for name in names}}
+    except Exception as error:
+        return {"error": describe(error), "values": {}}
+
+
+def _plain(value: object) -> float | str:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return float(value) if is_number and math.isfinite(value) else str(value)  # type: ignore[arg-type]
