@@ -9,7 +9,7 @@ export type Problem = "blocked" | "full" | "newer";
 const PATIENCE_MS = 4000;
 
 /** A key whose latest state is not on disk yet. */
-type Unsaved = { obsolete: Set<string>; failure?: Problem };
+type Unsaved = { obsolete: Set<string>; failure?: Problem; isWriting: boolean };
 
 /** The saved work of one page. It never throws: without storage, it lasts as long as the page. */
 export class Work {
@@ -138,7 +138,7 @@ export class Work {
     const obsolete = new Set(earlier?.obsolete);
     for (const { id } of this.#versions.get(key) ?? []) obsolete.add(id);
     for (const { id } of versions) obsolete.delete(id);
-    const unsaved: Unsaved = { obsolete, failure: earlier?.failure };
+    const unsaved: Unsaved = { obsolete, failure: earlier?.failure, isWriting: true };
     this.#unsaved.set(key, unsaved);
     this.#keep(key, versions);
     for (const written of this.#reads) written.add(key);
@@ -152,20 +152,22 @@ export class Work {
       );
     } catch (error) {
       unsaved.failure = problemOf(error);
+      unsaved.isWriting = false;
       this.#reportStatus();
       return false;
     }
     if (this.#unsaved.get(key) === unsaved) this.#unsaved.delete(key);
     this.#channel.postMessage({ course, page });
     this.#reportStatus();
-    // Removing something may have made room.
-    if (versions.length === 0) this.#retry();
+    this.#retry({ withFiles: versions.length === 0 });
     return true;
   }
 
-  #retry(): void {
-    for (const [key, { failure }] of [...this.#unsaved])
-      if (failure) void this.#replace(key, this.#versions.get(key) ?? []);
+  /** There is room again. A whole file is only worth another try once something was removed. */
+  #retry({ withFiles }: { withFiles: boolean }): void {
+    for (const [key, { isWriting }] of [...this.#unsaved])
+      if (!isWriting && (withFiles || !holdsBytes(this.get(key))))
+        void this.#replace(key, this.#versions.get(key) ?? []);
   }
 
   async #refresh(): Promise<void> {
@@ -217,4 +219,8 @@ function byKey(versions: Version[]): Map<string, Version[]> {
 function problemOf(error: unknown): Problem {
   const { name } = error as Error;
   return name === "QuotaExceededError" ? "full" : name === "VersionError" ? "newer" : "blocked";
+}
+
+function holdsBytes(value: unknown): boolean {
+  return value instanceof Uint8Array || (isRecord(value) && Object.values(value).some(holdsBytes));
 }

@@ -47,12 +47,10 @@ export async function setUpLesson(main: HTMLElement): Promise<void> {
 
   const status = saveStatus(work);
   const tools = main.querySelector(".lesson-tools");
-  if (tools) {
-    main.querySelector(".lesson-status")?.append(progress.element);
-    tools.before(leftovers(work, new Set(cells.map(idOf))));
-    tools.classList.add("work-tools");
-    tools.append(...lessonTools(main, cells, work, progress), status);
-  } else main.querySelector(".lesson-status")?.after(leftovers(work, new Set(cells.map(idOf))));
+  main.querySelector(".lesson-status")?.append(progress.element);
+  main.querySelector("article")?.insertBefore(leftovers(work, new Set(cells.map(idOf))), tools);
+  tools?.classList.add("work-tools");
+  tools?.append(...lessonTools(main, cells, work, progress), status);
   main.toggleAttribute("data-ready", true);
 }
 
