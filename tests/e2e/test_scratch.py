@@ -66,7 +66,7 @@ def test_cells_can_be_added_moved_deleted_and_brought_back(scratch):
     press(row(scratch, 1), "Delete cell")
     press(scratch, "Delete all cells")
     expect_cells(scratch, [""])
-    press(scratch, "Undo delete")
+    scratch.keyboard.press("Control+z")
     press(scratch, "Undo delete")
     expect_cells(reload(scratch), ["**b**", "c", "a"])
     saved = nbformat.reads(downloaded(scratch, "Download .ipynb").decode(), nbformat.NO_CONVERT)

@@ -15,6 +15,7 @@ type Row = { element: HTMLElement; editor: SeedbookCell | TextCell };
 
 export class CellList {
   readonly element = h("div", { class: "sheet" });
+  readonly undoButton = button(t("scratch.undo_delete"), () => this.#undoDelete(), "quiet");
   readonly #sheet: Sheet;
   /** Deleted rows stay here, so that undoing brings their output back too. */
   readonly #rows = new Map<string, Row>();
@@ -27,6 +28,11 @@ export class CellList {
     private readonly onCodeCell: (cell: SeedbookCell) => void,
   ) {
     this.#sheet = new Sheet(work);
+    // After a deletion the keyboard is on a neighbouring row, where the usual keys undo it.
+    this.element.onkeydown = ({ target, code, ctrlKey, metaKey }) => {
+      if (code === "KeyZ" && (ctrlKey || metaKey) && (target as Element).matches(".row"))
+        this.#undoDelete();
+    };
     work.onChange(() => {
       if (!this.#drawIsDue) queueMicrotask(() => this.draw());
       this.#drawIsDue = true;
@@ -46,7 +52,8 @@ export class CellList {
     const ids = this.#sheet.append(cells);
     this.draw();
     this.#row(ids[0])?.element.scrollIntoView({ block: "center" });
-    const undo = button(t("scratch.undo"), () => this.#delete(ids));
+    const isThere = (id: string) => this.#row(id)?.element.isConnected;
+    const undo = button(t("scratch.undo"), () => this.#delete(ids.filter(isThere)));
     this.messages.show("success", h("p", {}, message), undo);
   }
 
@@ -74,6 +81,7 @@ export class CellList {
       element.ariaLabel = t("scratch.cell", { number: index + 1, total: rows.length });
     }
     this.#shown = rows;
+    this.undoButton.hidden = !this.#sheet.canUndo;
   }
 
   #row(id = ""): Row | undefined {
@@ -85,17 +93,15 @@ export class CellList {
     this.#sheet.delete(ids);
     this.draw();
     (this.#shown[index] ?? this.#shown.at(-1))?.element.focus();
-    this.#offerUndo(t("scratch.deleted", { count: ids.length }));
+    const undo = button(t("scratch.undo"), () => this.#undoDelete());
+    this.messages.show("", h("p", {}, t("scratch.deleted", { count: ids.length })), undo);
   }
 
-  #offerUndo(message: string): void {
-    const undo = button(t("scratch.undo_delete"), () => {
-      const ids = this.#sheet.undoDelete();
-      this.draw();
-      this.#row(ids[0])?.element.focus();
-      this.#offerUndo(t("scratch.restored", { count: ids.length }));
-    });
-    this.messages.show("", h("p", {}, message), this.#sheet.canUndo ? undo : "");
+  #undoDelete(): void {
+    const ids = this.#sheet.undoDelete();
+    this.messages.clear();
+    this.draw();
+    this.#row(ids[0])?.element.focus();
   }
 
   #create({ id, kind }: Place): Row {

@@ -106,7 +106,9 @@ export class FileList {
   }
 
   #item(name: string, size: number): HTMLElement {
-    const kept = this.data.get(name);
+    const stored = this.data.get(name);
+    // If code has changed the file, what is kept is no longer what Python has.
+    const kept = stored?.bytes.length === size ? stored : undefined;
     const baseName = name.split("/").at(-1) ?? name;
     const save = async () => {
       const bytes = await this.#read(name);
@@ -140,7 +142,8 @@ export class FileList {
 }
 
 function sizeText(bytes: number): string {
-  const [unit, size] = bytes < 1e6 ? ["kilobyte", bytes / 1e3] : ["megabyte", bytes / 1e6];
-  const options = { style: "unit", unit, maximumSignificantDigits: 2 } as const;
+  const [unit, size] =
+    bytes < 1e6 ? ["kilobyte", Math.ceil(bytes / 1e3)] : ["megabyte", bytes / 1e6];
+  const options = { style: "unit", unit, maximumFractionDigits: 1 } as const;
   return size.toLocaleString(languageOf(), options);
 }

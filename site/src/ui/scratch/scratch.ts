@@ -64,6 +64,7 @@ class Scratch {
       actions(
         button(t("scratch.add_code"), () => this.#cells.add("code")),
         button(t("scratch.add_text"), () => this.#cells.add("text")),
+        this.#cells.undoButton,
       ),
       this.#messages.element,
     );
