@@ -23,4 +23,8 @@ addEventListener("keydown", ({ key }) => {
   menu?.querySelector("summary")?.focus();
 });
 
+addEventListener("seedbook-start", ({ target }) => {
+  (target as Element).closest(".hero")?.classList.add("started");
+});
+
 addEventListener("scroll", markCurrentSection, { passive: true });
