@@ -15,17 +15,19 @@ function copyBySelection(text: string, button: HTMLElement): boolean {
   return copied;
 }
 
-/** A button that copies `text()` and says whether that worked. */
+/** A button that copies `text()` and says whether that worked. `compact` hides its label. */
 export function copyButton(
   label: string,
   text: () => string,
-  options: { language?: string; icon?: IconName; title?: string } = {},
+  options: { language?: string; icon?: IconName; title?: string; compact?: boolean } = {},
 ): HTMLButtonElement {
   const t = cellStrings(options.language);
-  const caption = h("span", { "aria-live": "polite" }, label);
+  const resting = options.compact ? h("span", { class: "visually-hidden" }, label) : label;
+  const caption = h("span", { "aria-live": "polite" }, resting);
+  const title = options.compact ? label : options.title;
   const button = h(
     "button",
-    { type: "button", class: "button quiet small", title: options.title, onclick: copy },
+    { type: "button", class: "button quiet small", title, onclick: copy },
     icon(options.icon ?? "copy"),
     caption,
   );
@@ -39,7 +41,7 @@ export function copyButton(
       copied = copyBySelection(content, button);
     }
     caption.textContent = t(copied ? "view.copied" : "view.copy_failed");
-    setTimeout(() => caption.replaceChildren(label), FEEDBACK_MS);
+    setTimeout(() => caption.replaceChildren(resting), FEEDBACK_MS);
   }
 
   return button;

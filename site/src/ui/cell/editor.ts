@@ -28,6 +28,7 @@ import {
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { marks } from "./marks";
+import { wrapping } from "./wrapping";
 
 const loaded = Annotation.define<boolean>();
 
@@ -56,7 +57,7 @@ const COMMON: Extension = [
   highlightSpecialChars({ specialChars: /[\u00a0\u200b\u2028\u2029\u202a-\u202e\ufeff]/g }),
   bidiIsolates(),
   marks,
-  EditorView.lineWrapping,
+  wrapping,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
 ];
 
