@@ -47,9 +47,7 @@ def _reseed() -> None:
 def _speed_up_numpy() -> None:
     from seedbook.kernel import speedups
 
-    # A browser without SIMD refuses the module, and keeps NumPy's own loops.
-    with contextlib.suppress(Exception):
-        speedups.install(lambda binary: host.current.send("link", binary))
+    speedups.install(lambda binary: host.current.send("link", binary))
 
 
 def _register_pool() -> None:

@@ -41,10 +41,12 @@ def _manifest(base: Path, worker: Path, layers: list[Path], offline: bool) -> di
     description = _description(base)
     packed: list[Packed] = [description["packed"], *map(_description, layers)]
     at_start = {
-        when: [layer["groups"].pop(when) for layer in packed if when in layer["groups"]]
+        when: [layer["at_start"][when] for layer in packed if when in layer["at_start"]]
         for when in ("always", "cold", "restored")
     }
-    others = [pack for layer in packed for pack in (*layer["groups"].values(), *layer["others"])]
+    others = [pack for layer in packed for pack in layer["others"]]
+    # Either kind of start may later read a file from the other's pack.
+    others += at_start["cold"] + at_start["restored"]
     return {
         "inScripts": offline,
         "workerCode": _description(worker),

@@ -9,7 +9,7 @@ export async function startInterpreter(
   sources: Promise<FileSource[]>,
   snapshot: Snapshot | null,
   config: PyodideConfig,
-  settings: object = {},
+  adjust: (settings: object) => void = () => {},
 ): Promise<PyodideAPI> {
   const lock = sources.then((ready) => readOnce(ready, `${LIBRARY_FOLDER}/pyodide-lock.json`));
   return loadPyodide({
@@ -24,7 +24,8 @@ export async function startInterpreter(
         for (const source of files) mountLazily(emscripten, source);
       };
       const preRun = [...pyodideSettings.preRun, mount];
-      const module = await createModule(Object.assign(pyodideSettings, settings, { preRun }));
+      adjust(Object.assign(pyodideSettings, { preRun }));
+      const module = await createModule(pyodideSettings);
       if (snapshot) await restore(module, snapshot, (path) => readOnce(files, path));
       return module as never;
     },

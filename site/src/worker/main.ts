@@ -35,7 +35,10 @@ const page = openChannel<PageApi, WorkerApi>(self as never, { start, call, write
 async function start(options: StartOptions): Promise<void> {
   navigator.locks?.request(options.lockName, () => new Promise(() => {})).catch(() => {});
   // Much of a start happens in promises that nobody awaits.
-  self.onunhandledrejection = (event) => page.died(String(event.reason));
+  self.onunhandledrejection = (event) => {
+    event.preventDefault();
+    die(event.reason);
+  };
   packs = new Packs(page, options.runtimeUrl);
   const booted = await boot(page, packs, options);
   self.onunhandledrejection = null;
@@ -44,11 +47,18 @@ async function start(options: StartOptions): Promise<void> {
   libraryPaths = booted.layout?.libraries.map(({ path }) => path) ?? [];
   const internals = pyodide as unknown as { _module: Emscripten; _api: { on_fatal: unknown } };
   emscripten = internals._module;
-  internals._api.on_fatal = (error: unknown) =>
-    page.died(String((error as Error).message ?? error));
+  internals._api.on_fatal = die;
   pyodide.setStdout(stream("stdout"));
   pyodide.setStderr(stream("stderr"));
   handle = pyodide.pyimport("seedbook.kernel.browser").connect(host(options.workers));
+}
+
+function die(error: unknown): void {
+  page.died(String((error as Error | null)?.message ?? error));
+  // The errors that follow from this one would only clutter the console.
+  for (const type of ["error", "unhandledrejection"]) {
+    self.addEventListener(type, (event) => event.preventDefault());
+  }
 }
 
 function stream(kind: "stdout" | "stderr") {
@@ -79,6 +89,7 @@ function host(workers: number) {
       return url;
     },
     link(binary: Uint8Array<ArrayBuffer>): Record<string, number> {
+      if (!WebAssembly.validate(binary)) return {}; // A browser without SIMD.
       const env = { memory: emscripten.memory, table: emscripten.wasmTable };
       const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
       return Object.fromEntries(

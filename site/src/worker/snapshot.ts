@@ -26,6 +26,7 @@ export async function restore(
   const { wasmTable: table, GOT, LDSO } = emscripten;
   const interpreter = LDSO.loadedLibsByName.__main__.exports;
 
+  interpreter.open64 = interpreter.open; // As Pyodide's `main` does, which a restore skips.
   table.grow(layout.tableLength - table.length);
   for (const [slot, name] of Object.entries(layout.interpreterSlots)) {
     // Only the interpreter's functions that are written in JavaScript carry a signature.

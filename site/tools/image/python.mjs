@@ -40,7 +40,7 @@ function listFolder(folder) {
 }
 
 /** `reads` collects the paths that Python has opened. */
-export async function startPython(folder, { snapshot = null, config, settings } = {}) {
+export async function startPython(folder, { snapshot = null, config, adjust } = {}) {
   const reads = new Set();
   const read = (_, path) => {
     reads.add(path);
@@ -56,7 +56,7 @@ export async function startPython(folder, { snapshot = null, config, settings } 
     snapshot,
     // Pyodide would otherwise put this script's path into the snapshot.
     { indexURL, stdLibURL, packageCacheDir: scratch, _sysExecutable: "/python", ...config },
-    settings,
+    adjust,
   );
   rmSync(scratch, { recursive: true });
   return { pyodide, reads };

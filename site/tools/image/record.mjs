@@ -13,12 +13,20 @@ let firstSlot;
 let startAddresses;
 const { pyodide, reads } = await startPython(folder, {
   config: { _makeSnapshot: true },
-  settings: {
-    onRuntimeInitialized() {
+  adjust(settings) {
+    settings.onRuntimeInitialized = () => {
       // CPython takes one more slot in an engine with WasmGC, so one is left free for it.
-      firstSlot = this.wasmTable.grow(1) + 1;
-      startAddresses = addresses(this);
-    },
+      firstSlot = settings.wasmTable.grow(1) + 1;
+      startAddresses = addresses(settings);
+    };
+    // Pyodide asks once whether the engine has JSPI, and a "no" would disable `run_sync` for
+    // good. `can_run_sync` still asks the browser.
+    const { instantiateWasm } = settings;
+    settings.instantiateWasm = (imports, done) => {
+      const ask = imports.env.emscripten_asm_const_int;
+      imports.env.emscripten_asm_const_int = (...args) => typeof ask(...args) === "boolean";
+      return instantiateWasm(imports, done);
+    };
   },
 });
 const emscripten = pyodide._module;

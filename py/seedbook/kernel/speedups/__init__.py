@@ -22,7 +22,7 @@ _stock_pointers: dict[int, int] = {}
 def install(link: Callable[[bytes], dict[str, int]]) -> None:
     """`link` instantiates a module and gives a function pointer for each of its exports.
 
-    If it raises, as it does in a browser without SIMD, NumPy stays as it was.
+    In a browser without SIMD it gives none, and NumPy stays as it was.
     """
     module = Module()
     scratch = (ctypes.addressof(_scratch) + BYTES) & -BYTES

@@ -61,7 +61,7 @@ def _write_image(python: Path, out: Path) -> None:
         )
         interpreter = (files.pyodide_folder() / "pyodide.asm.wasm").read_bytes()
         description = {
-            "packed": write_packs(python, out, _groups(python, snapshot)),
+            "packed": write_packs(python, out, *_groups(python, snapshot)),
             "interpreter": write_gzip_asset(out, "interpreter", interpreter),
             "snapshot": {
                 "layout": write_gzip_asset(out, "layout", layout),
@@ -72,7 +72,7 @@ def _write_image(python: Path, out: Path) -> None:
     (out / "contents.json").write_text(json.dumps(description))
 
 
-def _groups(python: Path, snapshot: Path) -> dict[str, list[str]]:
+def _groups(python: Path, snapshot: Path) -> tuple[dict[str, list[str]], list[list[str]]]:
     """Files that are wanted together, found by running Python and watching it read."""
 
     def trace(start: str | Path, *scripts: str) -> list[list[str]]:
@@ -82,21 +82,9 @@ def _groups(python: Path, snapshot: Path) -> dict[str, list[str]]:
         return traces
 
     (cold,) = trace("cold", "kernel.py")
-    scripts = ("first_result.py", "more_models.py", "pandas_table.py", "matplotlib_figure.py")
-    restored, *later = trace(snapshot, *scripts)
+    restored, later = trace(snapshot, "first_result.py", "later_work.py")
+    at_start = {"always": sorted(set(cold) & set(restored)), "cold": cold, "restored": restored}
     imported = json.loads((snapshot / "imported.json").read_bytes())
     # The snapshot's other native libraries are wanted one by one, so they stay in small packs.
     libraries = {path for path in imported if path.endswith(".so")}
-    bytecode = [path for path in imported if path not in libraries]
-    models, pandas, matplotlib = ([p for p in paths if p not in libraries] for paths in later)
-    return {
-        "always": sorted(set(cold) & set(restored)),
-        "cold": cold,
-        "restored": restored,
-        "scikit-learn": models,
-        "pandas": pandas,
-        "matplotlib": matplotlib,
-        "numpy": [path for path in bytecode if not path.startswith("site-packages/s")],
-        "scipy": [path for path in bytecode if path.startswith("site-packages/scipy")],
-        "sklearn": bytecode,
-    }
+    return at_start, [[p for p in paths if p not in libraries] for paths in (later, imported)]

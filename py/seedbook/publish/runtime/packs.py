@@ -14,7 +14,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypedDict
 
-#: For files that no group claims: few enough packs, and little waste when one file is wanted.
+#: For files that nothing asks for: few enough packs, and little waste when one file is wanted.
 PACK_BYTES = 400_000
 
 
@@ -25,7 +25,7 @@ class Asset(TypedDict):
 
 class Packed(TypedDict):
     index: Asset
-    groups: dict[str, Asset]
+    at_start: dict[str, Asset]
     others: list[Asset]
 
 
@@ -40,8 +40,16 @@ def write_gzip_asset(out: Path, label: str, content: bytes, level: int = 9) -> A
     return write_asset(out, label, gzip.compress(content, level, mtime=0))
 
 
-def write_packs(folder: Path, out: Path, groups: Mapping[str, Sequence[str]]) -> Packed:
-    """Each group of paths makes one pack, less the files that an earlier group has."""
+def write_packs(
+    folder: Path,
+    out: Path,
+    at_start: Mapping[str, Sequence[str]],
+    together: Sequence[Sequence[str]] = (),
+) -> Packed:
+    """Each list in `at_start` makes one pack, and each in `together` one for each package.
+
+    A file goes into the first pack that asks for it.
+    """
     paths = list_files(folder)
     with ThreadPoolExecutor() as threads:
         contents = threads.map(
@@ -66,22 +74,35 @@ def write_packs(folder: Path, out: Path, groups: Mapping[str, Sequence[str]]) ->
         packs.append({**asset, "label": label})
         return asset
 
-    grouped = {label: write_pack(label, members) for label, members in groups.items()}
-    others = [write_pack(*pack) for pack in list(_by_neighbourhood(unplaced))]
+    first = {label: write_pack(label, members) for label, members in at_start.items()}
+    others = [
+        write_pack(package, list(members))
+        for paths in together
+        for package, members in groupby(sorted(unplaced.keys() & paths, key=_order), _package)
+    ]
+    others += [write_pack(*pack) for pack in list(_by_neighbourhood(unplaced))]
     index = json.dumps({"packs": packs, "root": root}, separators=(",", ":")).encode()
-    return {"index": write_gzip_asset(out, "index", index), "groups": grouped, "others": others}
+    return {"index": write_gzip_asset(out, "index", index), "at_start": first, "others": others}
 
 
 def list_files(folder: Path) -> list[str]:
     return sorted(f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file())
 
 
+def _package(path: str) -> str:
+    package = re.match(r"site-packages/(?:__pycache__/)?(\w+)", path)
+    return package[1] if package else "python"
+
+
+def _order(path: str) -> tuple[str, str]:
+    return _package(path), path
+
+
 def _by_neighbourhood(files: Mapping[str, bytes]) -> Iterator[tuple[str, list[str]]]:
     """Source, native libraries and the rest are wanted at different times, so they stay apart."""
 
     def kind(path: str) -> tuple[str, bool, bool]:
-        package = re.match(r"site-packages/(?:__pycache__/)?(\w+)", path)
-        return package[1] if package else "python", path.endswith(".py"), path.endswith(".so")
+        return _package(path), path.endswith(".py"), path.endswith(".so")
 
     for (label, *_), paths in groupby(sorted(files, key=kind), kind):
         members: list[str] = []
