@@ -31,6 +31,13 @@ test("a notebook as Jupyter saves it opens", () => {
   ]);
 });
 
+test("NaN in a stored output does not keep a notebook shut", () => {
+  const cell = '{"cell_type": "code", "source": "NaN,\\n", "outputs": [\nNaN,\n-Infinity\n]}';
+  assert.deepEqual(readNotebook(`{"nbformat": 4, "cells": [${cell}]}`), [
+    { kind: "code", source: "NaN,\n" },
+  ]);
+});
+
 test("each kind of wrong file is named", () => {
   const cases = {
     not_notebook: sample.slice(0, -1),

@@ -11,8 +11,11 @@ export const MAX_CELL_CHARACTERS = 2_000_000;
 const SETUP_COMMAND =
   /^(?=%matplotlib\b|%config\b|%(?:re)?load_ext\b|%autoreload\b|%%time\b|[%!](?:pip3?|conda) )/gm;
 
+/** Python writes these in a chart's output, though JSON has none. No string can end a line. */
+const NOT_FINITE = /(?:NaN|-?Infinity)(?=,?\r?\n)/g;
+
 export function readNotebook(text: string): NotebookCell[] {
-  const notebook = parseJson(text, "not_notebook");
+  const notebook = parseJson(text.replace(NOT_FINITE, "null"), "not_notebook");
   if (!isRecord(notebook) || typeof notebook.nbformat !== "number")
     throw new FileError("not_notebook");
   if (notebook.nbformat !== 4)
