@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support.server import ROOT
 from support.workbook import (
+    BLOCK_STORAGE,
     LESSON,
     SCRATCH,
     choose,
@@ -101,6 +102,15 @@ def test_an_opened_notebook_is_added_sanitised_and_not_run(scratch, course):
     expect(row(scratch, 3).locator(".output")).to_have_text("42")
     press(scratch, "Undo")
     expect_cells(scratch, ["print(globals().get('x'))"])
+
+
+def test_a_link_in_a_notebook_is_never_handed_the_work(page, course):
+    page.add_init_script(BLOCK_STORAGE)
+    link = f'<a hreflang="fa" href="{course.publish("elsewhere.html", "")}">link</a>'
+    choose(visit(page, course.url + SCRATCH), "Open .ipynb", "a.ipynb", notebook(("text", link)))
+    with page.context.expect_page() as opened:
+        page.get_by_text("link", exact=True).click()
+    expect(opened.value).to_have_url(course.url + "elsewhere.html")
 
 
 def test_a_refused_file_says_why_and_changes_nothing(scratch, tmp_path):

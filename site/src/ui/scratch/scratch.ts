@@ -83,6 +83,7 @@ class Scratch {
     const filled = () => this.#cells.editors.filter(({ code }) => code.trim());
     const report = {
       cells: () => filled().filter((editor) => editor instanceof SeedbookCell),
+      runsByDefault: false,
       summary: () => "",
       body: () =>
         Promise.all(

@@ -9,8 +9,9 @@ const markdown = new MarkdownIt({ html: true });
 
 export async function renderMarkdown(source: string): Promise<DocumentFragment> {
   const fragment = await sanitize(markdown.render(source));
-  // Imported text must not borrow the page's classes, to pass for its buttons or messages.
-  for (const element of fragment.querySelectorAll("[class]")) element.removeAttribute("class");
+  // Imported text must not pass for the page's own buttons or messages.
+  for (const name of ["class", "data-run"])
+    for (const element of fragment.querySelectorAll(`[${name}]`)) element.removeAttribute(name);
   for (const block of fragment.children)
     if (!block.matches("pre")) block.setAttribute("dir", "auto");
   return fragment;

@@ -86,7 +86,10 @@ function checkJob(code: string, check: string, setup: string[], options: JobOpti
 }
 
 function hintButton(hints: HTMLElement[], key: string, work: Work): HTMLElement {
-  const seen = () => Math.min(Number(work.get(key)) || 0, hints.length);
+  const seen = () => {
+    const count = work.get(key);
+    return typeof count === "number" ? Math.min(count, hints.length) : 0;
+  };
   const update = () => {
     for (const [index, hint] of hints.entries()) hint.hidden = index >= seen();
     const number = Math.min(seen() + 1, hints.length);

@@ -18,11 +18,14 @@ export function keepWorkAcrossLanguages(work: Work, carried: string | undefined)
   // On the window, so that it follows the header's own handler, which adds the place on the page.
   addEventListener("click", ({ target }) => {
     const link = (target as Element).closest<HTMLAnchorElement>("a[hreflang]");
-    if (!link || !isolated()) return;
-    const text = encodeURIComponent(writeWorkFile(work.course, work.pageVersions()));
+    // A link in `main` may be from an imported notebook, and lead anywhere.
+    if (!link || link.closest("main") || !isolated()) return;
+    const versions = work.pageVersions();
+    const small = versions.filter(({ value }) => !isLargeFile(value));
+    const text = encodeURIComponent(writeWorkFile(work.course, small));
     if (text.length > MAX_LENGTH) return;
     link.hash = link.hash.split(MARK)[0] + MARK + text;
-    leaveWithoutAsking();
+    if (small.length === versions.length) leaveWithoutAsking();
   });
 }
 
@@ -33,6 +36,10 @@ export function takeCarriedWork(): string | undefined {
   history.replaceState(null, "", place);
   document.getElementById(place.slice(1))?.scrollIntoView();
   return carried;
+}
+
+function isLargeFile(value: unknown): boolean {
+  return value instanceof Uint8Array && value.length > MAX_LENGTH / 4;
 }
 
 function receive(work: Work, carried: string): void {

@@ -59,6 +59,7 @@ function lessonTools(main: HTMLElement, cells: SeedbookCell[], work: Work, progr
   const isAttempted = (cell: SeedbookCell) => !isExercise(cell) || cell.code !== cell.original;
   const report = {
     cells: () => cells.filter(isAttempted),
+    runsByDefault: true,
     summary: () => progress.summary,
     body: () => lessonReport(main, work, progress),
   };

@@ -12,6 +12,8 @@ import { print, reportPage } from "./page";
 export type ReportSource = {
   /** Those whose results belong in the report. */
   cells(): SeedbookCell[];
+  /** False where cells may come from a stranger's notebook, and must not run unasked. */
+  runsByDefault: boolean;
   summary(): string;
   body(): Promise<Node[]>;
 };
@@ -31,7 +33,7 @@ function openDialog(work: Work, source: ReportSource): void {
     value: typeof saved === "string" ? saved : "",
     oninput: () => work.set("name", name.value),
   });
-  const runFirst = h("input", { type: "checkbox", checked: true });
+  const runFirst = h("input", { type: "checkbox", checked: source.runsByDefault });
   const closing = new AbortController();
   let busy = false;
 
