@@ -42,7 +42,8 @@ def clean(cell: str) -> str:
     text = cell.strip()
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", text.strip("\ufeff\u200b\u200e\u200f").strip())
+    text = text.strip("\ufeff\u200b\u200e\u200f").strip().replace("\u00a0", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def first_rows(text: bytes, separator: str, at_least: int = 0) -> list[Row]:
@@ -202,7 +203,7 @@ def _without_preamble(rows: list[Row], filled: list[int], sample: _Sample) -> li
             sum(map(bool, each)) >= used and sample.words(each) and not sample.values(each)
             for each in later
         )
-        lone = used == 1 < sample.width and not sample.values(row)
+        lone = row[0] == "sep=" or (used == 1 < sample.width and not sample.values(row))
         narrow = 2 * used <= sample.width and (names_follow or not sample.words(row))
         remark = names_follow and (
             row[0].startswith(("#", "```")) or row[0].endswith(":") or following > number + 1

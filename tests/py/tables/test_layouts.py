@@ -61,6 +61,7 @@ SAME = {
     "footnotes": CLEAN + ",,,\nSource: the farm,,,\nWeights are rough,,,\n",
     "code fence": f"```csv\n{CLEAN}```\n",
     "accents as macOS stores them": CLEAN.replace("ğ", "g\u0306"),
+    "no-break space": CLEAN.replace(" east", "\u00a0east"),
     "NUL after a cell": CLEAN.replace("Muğla", "Muğla\0"),
 }
 
@@ -116,6 +117,7 @@ def test_a_path_bytes_and_a_file_are_read_alike(tmp_path):
         ("name,age,kg\nAli,,\nAya,31,60\nCan,22,70\n", ["name", "age", "kg"], 3),
         ("name,age\nAli,\n\nAya,31\nCan,22\n", ["name", "age"], 3),
         ("kind,n\nmen,1\ntotal,3\nmen,2\ntotal,5\n", ["kind", "n"], 4),
+        ("sep=,\nx\n1.5\n2.5\n", ["x"], 2),
         ("weight\n1,5\n2,25\n3\n", ["weight"], 3),
         ("a,b,c,d,e\n1,,,,\n1,2,3,4,5\n6,7,8,9,1\n2,,,,\n", list("abcde"), 4),
         ('part,size,other\nx,5",6"\ny,7",8"\n', ["part", "size", "other"], 2),
