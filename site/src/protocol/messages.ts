@@ -114,7 +114,7 @@ export interface WorkerApi {
 export interface PageApi {
   /** A gzip asset, unpacked. */
   unpacked(asset: Asset): Promise<Uint8Array<ArrayBuffer>>;
-  pack(asset: Asset): Promise<Blob>;
+  pack(asset: Asset): Promise<Blob | Uint8Array>;
   /** The package that Python is waiting for, or null. */
   loading(label: string | null): void;
   output(run: number, output: Output): void;

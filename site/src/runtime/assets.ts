@@ -15,17 +15,30 @@ export class AssetError extends Error {
   }
 }
 
-const downloads = new Map<string, Promise<Blob>>();
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const downloads = new Map<string, Promise<Bytes>>();
+const blobs = new Map<string, Blob>();
 const arrivedBytes = new Map<string, number>();
 const progress = new EventTarget();
 
-export function download(asset: Asset, cache: RequestCache = "force-cache"): Promise<Blob> {
-  let blob = downloads.get(asset.name);
-  if (!blob) {
-    blob = manifest.inScripts ? fromScript(asset) : fromNetwork(asset, cache);
-    downloads.set(asset.name, blob);
-    blob.catch(() => downloads.delete(asset.name));
+function download(asset: Asset, cache: RequestCache = "force-cache"): Promise<Bytes> {
+  let bytes = downloads.get(asset.name);
+  if (!bytes) {
+    bytes = manifest.inScripts ? fromScript(asset) : fromNetwork(asset, cache);
+    downloads.set(asset.name, bytes);
+    bytes.catch(() => downloads.delete(asset.name));
   }
+  return bytes;
+}
+
+/** A copy for a worker. Without a server each worker gets every pack, as a blob that all share. */
+export async function pack(asset: Asset): Promise<Blob | Bytes> {
+  const bytes = await download(asset);
+  if (!manifest.inScripts) return bytes.slice();
+  const blob = blobs.get(asset.name) ?? new Blob([bytes]);
+  blobs.set(asset.name, blob);
+  downloads.set(asset.name, Promise.resolve(new Uint8Array()));
   return blob;
 }
 
@@ -48,13 +61,8 @@ export async function downloadAll(
 }
 
 /** gzip's checksum finds damage. A damaged copy may be the browser's, so it is fetched again. */
-export async function unpack(asset: Asset): Promise<Uint8Array<ArrayBuffer>> {
-  const gunzip = async (blob: Blob) => {
-    const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
-    return new Uint8Array(await new Response(stream).arrayBuffer());
-  };
-  const blob = await download(asset);
-  return gunzip(blob).catch(async () => {
+export async function unpack(asset: Asset): Promise<Bytes> {
+  return gunzip(await download(asset)).catch(async () => {
     downloads.delete(asset.name);
     return gunzip(await download(asset, "reload")).catch(() => {
       throw new AssetError("missing", asset);
@@ -62,29 +70,51 @@ export async function unpack(asset: Asset): Promise<Uint8Array<ArrayBuffer>> {
   });
 }
 
+async function gunzip(packed: Bytes): Promise<Bytes> {
+  const { readable, writable } = new DecompressionStream("gzip");
+  const writer = writable.getWriter();
+  Promise.all([writer.write(packed), writer.close()]).catch(() => {}); // The reader fails too.
+  const size = new DataView(packed.buffer).getUint32(packed.length - 4, true);
+  return collect(readable, size);
+}
+
+/** Throws unless the stream has exactly this size. */
+async function collect(
+  stream: ReadableStream<Bytes>,
+  size: number,
+  report?: (bytes: number) => void,
+) {
+  const bytes = new Uint8Array(size);
+  const reader = stream.getReader();
+  let filled = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    bytes.set(chunk.value, filled);
+    filled += chunk.value.length;
+    report?.(filled);
+  }
+  if (filled < size) throw new RangeError("The stream ended early");
+  return bytes;
+}
+
 function arrived(asset: Asset, bytes: number): void {
   arrivedBytes.set(asset.name, bytes);
   progress.dispatchEvent(new Event("progress"));
 }
 
-async function fromNetwork(asset: Asset, cache: RequestCache): Promise<Blob> {
+async function fromNetwork(asset: Asset, cache: RequestCache): Promise<Bytes> {
   const url = runtimeUrl + asset.name;
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let bytes = 0;
+  const response = await fetch(url, { cache }).catch(async () => {
+    throw new AssetError((await lacksCorsHeader(url)) ? "cors" : "missing", asset);
+  });
   try {
-    const reader = (await fetch(url, { cache })).body?.getReader();
-    for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-      chunks.push(chunk.value);
-      bytes += chunk.value.length;
-      arrived(asset, bytes);
-    }
+    return await collect(response.body as ReadableStream, asset.bytes, (bytes) =>
+      arrived(asset, bytes),
+    );
   } catch {
-    throw new AssetError(bytes === 0 && (await lacksCorsHeader(url)) ? "cors" : "missing", asset);
+    // An error page, or part of the file: the browser's cache may hold either.
+    if (cache !== "reload") return fromNetwork(asset, "reload");
+    throw new AssetError("missing", asset);
   }
-  if (bytes === asset.bytes) return new Blob(chunks);
-  // An error page, or part of the file: the browser's cache may hold either.
-  if (cache !== "reload") return fromNetwork(asset, "reload");
-  throw new AssetError("missing", asset);
 }
 
 /** A request that needs no permission still gets through when only the header is missing. */
@@ -97,7 +127,7 @@ async function lacksCorsHeader(url: string): Promise<boolean> {
 }
 
 /** Each script adds its asset, as base64, to one global object. */
-async function fromScript(asset: Asset): Promise<Blob> {
+async function fromScript(asset: Asset): Promise<Bytes> {
   const global = globalThis as { seedbookAssets?: Record<string, string> };
   global.seedbookAssets ??= {};
   await loadScript(`runtime/${asset.name}.js`).catch(() => {});
@@ -106,10 +136,10 @@ async function fromScript(asset: Asset): Promise<Blob> {
   const bytes = Uint8Array.fromBase64?.(text) ?? fromBinaryString(atob(text));
   if (bytes.length !== asset.bytes) throw new AssetError("missing", asset);
   arrived(asset, asset.bytes);
-  return new Blob([bytes]);
+  return bytes;
 }
 
-function fromBinaryString(text: string): Uint8Array<ArrayBuffer> {
+function fromBinaryString(text: string): Bytes {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;

@@ -2,7 +2,7 @@
 import { openChannel } from "../protocol/channel";
 import type { Asset } from "../protocol/image";
 import type { PageApi, Reply, Request, WorkerApi } from "../protocol/messages";
-import { download, downloadAll, manifest, runtimeUrl, unpack } from "./assets";
+import { downloadAll, manifest, pack, runtimeUrl, unpack } from "./assets";
 
 export type Services = Partial<Omit<PageApi, "unpacked" | "pack">> & {
   downloading?(loadedBytes: number, totalBytes: number): void;
@@ -109,7 +109,7 @@ function spawn(code: string, services: Services, onDeath: (detail: string) => vo
     ...ignored,
     ...services,
     unpacked: unpack,
-    pack: (asset) => download(asset),
+    pack,
     died: die,
   });
 
