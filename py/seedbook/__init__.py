@@ -9,18 +9,30 @@ from typing import TYPE_CHECKING, Any
 from seedbook._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from seedbook.analyses.variance import variance_sources as variance_sources
     from seedbook.audits import audit as audit
+    from seedbook.errors import SeedbookError as SeedbookError
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
+    from seedbook.sweeps.execution import SweepInterrupted as SweepInterrupted
+    from seedbook.sweeps.external import sweep_function as sweep_function
+    from seedbook.sweeps.plan import seed_sweep as seed_sweep
+    from seedbook.sweeps.sweep import Sweep as Sweep
     from seedbook.tables.reading import inspect_table as inspect_table
     from seedbook.tables.reading import read_table as read_table
 
 _MODULES = {
+    "SeedbookError": "errors",
+    "Sweep": "sweeps.sweep",
+    "SweepInterrupted": "sweeps.execution",
     "audit": "audits",
     "fingerprint": "fingerprints",
     "inspect_table": "tables.reading",
     "read_table": "tables.reading",
+    "seed_sweep": "sweeps.plan",
     "set_language": "i18n",
+    "sweep_function": "sweeps.external",
+    "variance_sources": "analyses.variance",
 }
 __all__ = list(_MODULES)
 

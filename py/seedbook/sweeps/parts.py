@@ -38,9 +38,12 @@ class Split:
     digest: str
     train: NDArray[np.int32] | None = None
 
+    def __post_init__(self) -> None:
+        _freeze_arrays(self, "test", "train")
+
     @classmethod
     def of(cls, train: NDArray[Any], test: NDArray[Any]) -> Self:
-        train, test = (read_only(np.array(side, dtype="<i4")) for side in (train, test))
+        train, test = (np.array(side, dtype="<i4") for side in (train, test))
         digest = hashlib.sha256(train.tobytes() + b"\xff" * 4 + test.tobytes()).hexdigest()[:16]
         return cls(test, len(train), digest, train)
 
@@ -71,8 +74,9 @@ class Splits:
 class Data:
     """What a sweep remembers of X and y."""
 
-    x_fingerprint: str
-    y_fingerprint: str
+    #: None for data that has no fingerprint, such as a list of arbitrary objects.
+    x_fingerprint: str | None
+    y_fingerprint: str | None
     n_rows: int
     #: A classifier's labels, sorted. `truth` and predictions are positions in it.
     classes: tuple[Label, ...] | None
@@ -80,6 +84,11 @@ class Data:
     truth: NDArray[Any] | None
     #: The share of test rows with an identical row in training, over all splits.
     overlap: float = 0.0
+    #: For every row, its group's position among the sorted groups. These split as the groups do.
+    groups: NDArray[Any] | None = None
+
+    def __post_init__(self) -> None:
+        _freeze_arrays(self, "truth", "groups")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +110,7 @@ class Run:
     responses: NDArray[Any] | None = None
 
     def __post_init__(self) -> None:
-        for name in ("predictions", "responses"):
-            if (array := getattr(self, name)) is not None:
-                object.__setattr__(self, name, read_only(array))
+        _freeze_arrays(self, "predictions", "responses")
 
     @property
     def key(self) -> RunKey:
@@ -144,3 +151,9 @@ def unpack(packed: Mapping[str, Any]) -> NDArray[Any]:
         raise ValueError(packed["dtype"])
     data = b64decode(packed["base64"], validate=True)
     return np.frombuffer(data, dtype=packed["dtype"]).reshape(packed["shape"])
+
+
+def _freeze_arrays(owner: object, *names: str) -> None:
+    for name in names:
+        if (array := getattr(owner, name)) is not None:
+            object.__setattr__(owner, name, read_only(array))

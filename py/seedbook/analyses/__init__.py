@@ -1,0 +1,1 @@
+"""Questions asked of sweeps, each answered by a result that can show itself."""

@@ -1,0 +1,166 @@
+"""What one sweep says: its mean and how sure that is, its spread, and what to beware of."""
+
+from dataclasses import dataclass
+
+from seedbook.analyses import facts
+from seedbook.charts.dots import dot_plot
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.statistics.spread import defined, expected_maximum
+from seedbook.statistics.uncertainty import Uncertainty, fixed_split_terms, seed_terms, split_term
+from seedbook.sweeps.parts import Run
+from seedbook.sweeps.seeding import is_integer
+from seedbook.sweeps.sweep import Sweep
+from seedbook.view import Result, Table, View
+from seedbook.wording import amount, between, metric_name, number, percent, versions_used
+
+#: How many tries the table imagines someone making before they report the best.
+_USUAL_TRIES = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Summary(Result):
+    sweep: Sweep
+    #: The runs that have a score.
+    n: int
+    mean: float
+    min: float
+    max: float
+    median: float
+    std: float
+    #: The 95% interval for the mean. None for one run, or for splits of unknown sizes.
+    low: float | None
+    high: float | None
+    #: The chance that one more run falls between min and max. None if several things vary.
+    range_coverage: float | None
+    outliers: tuple[Run, ...]
+    seed_had_no_effect: bool
+
+    def best_of(self, k: int) -> float:
+        """The score to expect from someone who makes k runs and reports the best."""
+        if not is_integer(k) or not 1 <= k <= self.n:
+            raise SeedbookError(t("summary.error.k", value=repr(k), runs=self.n))
+        sign = 1 if self.sweep.metric.greater_is_better else -1
+        return sign * expected_maximum(sign * defined(self.sweep.scores), k)
+
+    def optimism(self, k: int) -> float:
+        """How much better than the mean `best_of(k)` is. It is positive for a loss too."""
+        return abs(self.best_of(k) - self.mean) if k > 1 and self.min < self.max else 0.0
+
+    def view(self) -> View:
+        sweep = self.sweep
+        if not self.n:
+            return View(t("summary.sentence.empty"), facts.run_notes(sweep))
+        cautions = [*facts.run_notes(sweep), *facts.outlier_notes(sweep, self.outliers)]
+        notes = [*cautions, *facts.seed_notes(sweep), *facts.data_notes(sweep)]
+        if "split" in sweep.varied and sweep.splits.n_train is None:
+            notes.append(t("summary.note.sizes_unknown"))
+        versions = versions_used(sweep.versions)
+        view = View(
+            self._sentence(),
+            [*notes, *filter(None, [versions])],
+            [dot_plot(sweep)],
+            [self._table()],
+        )
+        return view.quotable(self._interval_sentence(), *self._reported_cautions(), versions)
+
+    def _sentence(self) -> str:
+        sweep = self.sweep
+        counts = {f"{factor}s": len(labels) for factor, labels in sweep.levels.items()}
+        return t(
+            f"summary.sentence.{self._design()}",
+            name=sweep.name or t("report.the_model"),
+            metric=metric_name(sweep.metric.name),
+            runs=self.n,
+            total=sweep.scores.size,
+            shape=" × ".join(map(str, sweep.scores.shape)),
+            mean=number(self.mean),
+            min=number(self.min),
+            max=number(self.max),
+            sd=amount(self.std),
+            **counts,
+        )
+
+    def _design(self) -> str:
+        sweep = self.sweep
+        if self.n == 1:
+            return "single"
+        if self.n < sweep.scores.size:
+            return "partial"
+        if "order" in sweep.varied:
+            return "order" if sweep.varied == ("order",) else "three"
+        if sweep.varied == ("model",):
+            return "seeds" if sweep.splits.method == "unknown" else "model"
+        return "split" if sweep.varied == ("split",) else "crossed"
+
+    def _interval_sentence(self) -> str:
+        if self.low is None or self.low == self.high:
+            return ""
+        fixed = "split" not in self.sweep.varied
+        key = "summary.interval.fixed_split" if fixed else "summary.interval"
+        return t(key, low=number(self.low), high=number(self.high))
+
+    def _reported_cautions(self) -> list[str]:
+        """What a reader of the report must be told, without the advice to its writer."""
+        sweep = self.sweep
+        counts = {
+            "summary.report.failed": len(sweep.failed),
+            "summary.report.unconverged": len(sweep.unconverged),
+            "summary.report.outliers": len(self.outliers),
+        }
+        said = [t(key, count=count) for key, count in counts.items() if count]
+        return said + [t("summary.report.no_effect")] * self.seed_had_no_effect
+
+    def _table(self) -> Table:
+        rows = [[t("summary.row.runs"), str(self.n)], [t("summary.row.mean"), number(self.mean)]]
+        if self.n > 1:
+            k = min(_USUAL_TRIES, self.n)
+            rows += [
+                [t("summary.row.interval"), between(self.low, self.high)],
+                [t("summary.row.sd"), amount(self.std)],
+                [t("summary.row.min"), number(self.min)],
+                [t("summary.row.median"), number(self.median)],
+                [t("summary.row.max"), number(self.max)],
+                [t("summary.row.best_of", k=k), number(self.best_of(k))],
+                [t("summary.row.optimism", k=k), amount(self.optimism(k))],
+            ]
+        note = None
+        if self.range_coverage is not None and self.min < self.max:
+            note = t("summary.table.range", chance=percent(self.range_coverage))
+        metric = metric_name(self.sweep.metric.name)
+        if not self.sweep.metric.greater_is_better:
+            metric = t("report.lower_is_better", metric=metric)
+        return Table(t("summary.table.caption"), [t("summary.table.statistic"), metric], rows, note)
+
+
+def summarize(sweep: Sweep) -> Summary:
+    n = len(sweep.scored)
+    uncertainty = _uncertainty(sweep) if n > 1 else None
+    low, high = uncertainty.interval(sweep.mean) if uncertainty else (None, None)
+    return Summary(
+        sweep,
+        n,
+        sweep.mean,
+        sweep.min,
+        sweep.max,
+        sweep.median,
+        sweep.std,
+        low,
+        high,
+        range_coverage=(n - 1) / (n + 1) if len(sweep.varied) == 1 and n > 1 else None,
+        outliers=facts.outlying_runs(sweep),
+        seed_had_no_effect=facts.seed_had_no_effect(sweep),
+    )
+
+
+def _uncertainty(sweep: Sweep) -> Uncertainty | None:
+    grid = facts.complete_grid(sweep)
+    n_train, n_test = sweep.splits.n_train, sweep.splits.n_test
+    if "split" not in sweep.varied:
+        terms = fixed_split_terms(grid)
+    elif len(grid) > 1 and n_train and n_test:
+        per_split = grid.reshape(len(grid), -1).mean(axis=1)
+        terms = [split_term(per_split, n_train, n_test), *seed_terms(grid)]
+    else:
+        return None
+    return Uncertainty(tuple(terms)) if terms else None

@@ -1,0 +1,1 @@
+"""Vega-Lite specifications. The page colours their text, axes and background."""

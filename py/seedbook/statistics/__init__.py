@@ -1,0 +1,1 @@
+"""The arithmetic, on plain arrays. Nothing here knows of sweeps or of words."""

@@ -1,0 +1,68 @@
+"""Identical rows on both sides of a split, which let a model score by remembering."""
+
+import sys
+from collections.abc import Hashable, Iterable
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from seedbook.sweeps.inputs import is_pandas
+from seedbook.sweeps.parts import Split
+
+
+def row_identities(X: Any, y: Any) -> NDArray[np.intp]:
+    """One small integer for each row, equal for rows with the same features and target."""
+    seen: dict[Hashable, int] = {}
+    keys = zip(_row_keys(X), _row_keys(y), strict=True)
+    return np.fromiter((seen.setdefault(key, len(seen)) for key in keys), dtype=np.intp)
+
+
+def overlap_share(identities: NDArray[np.intp], splits: Iterable[Split]) -> float:
+    """The share of test rows that have an identical row in training."""
+    distinct = int(identities.max()) + 1
+    if distinct == len(identities):
+        return 0.0
+    twins = tested = 0
+    for split in splits:
+        trained = np.zeros(distinct, dtype=bool)
+        trained[identities[split.train]] = True
+        twins += int(trained[identities[split.test]].sum())
+        tested += len(split.test)
+    return twins / tested
+
+
+def _row_keys(data: Any) -> Iterable[Hashable]:
+    if sparse.issparse(data):
+        rows = data.tocsr()
+        rows = rows if rows.has_sorted_indices else rows.sorted_indices()
+        return (
+            _digest(rows.indices[start:end].tobytes() + rows.data[start:end].tobytes())
+            for start, end in pairwise(rows.indptr.tolist())
+        )
+    if is_pandas(data):
+        hash_rows = sys.modules["pandas"].util.hash_pandas_object
+        try:
+            hashes = hash_rows(data, index=False)
+        except TypeError:  # Cells that hold lists or dictionaries.
+            hashes = hash_rows(data.astype(str), index=False)
+        return list(hashes.tolist())
+    if not isinstance(data, list | tuple):
+        data = np.asarray(data)
+        if data.dtype.kind in "biufU" and data.ndim == 1:
+            return list(data.tolist())
+    return map(_row_key, data)
+
+
+def _row_key(row: Any) -> bytes:
+    if not isinstance(row, np.ndarray):
+        return _digest(repr(row).encode())
+    return _digest(repr(row.tolist()).encode() if row.dtype.hasobject else row.tobytes())
+
+
+def _digest(row: bytes) -> bytes:
+    """Keeps the keys of wide data from becoming a second copy of it."""
+    return row if len(row) <= 64 else blake2b(row, digest_size=16).digest()

@@ -1,0 +1,86 @@
+"""Turning `scoring=` into a metric, and applying it with one prediction for each run.
+
+scikit-learn's scorers have no public way to say what they read or to score a ready prediction, so
+their private attributes are used here, and nowhere else.
+"""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.utils._response import _get_response_values
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.sweeps.parts import Metric
+
+_DEFAULTS = {"classifier": "accuracy", "regressor": "r2"}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    metric: Metric
+    #: Called with (estimator, X, y). None stands for the estimator's own `score`.
+    scorer: Any
+
+    @property
+    def reads_predictions(self) -> bool:
+        return getattr(self.scorer, "_response_method", None) in ("predict", ("predict",))
+
+    def evaluate(self, model: Any, X: Any, y: Any, predicted: Any) -> tuple[Any, Any]:
+        """The score, and the probabilities or decision values if the metric read those."""
+        if self.scorer is None:
+            return model.score(X, y), None
+        if not hasattr(self.scorer, "_score_func"):
+            return self.scorer(model, X, y), None
+        if self.reads_predictions:
+            return self.apply(y, model.predict(X) if predicted is None else predicted), None
+        responses, _ = _get_response_values(
+            model, X, self.scorer._response_method, pos_label=self.scorer._get_pos_label()
+        )
+        return self.apply(y, responses), responses
+
+    def apply(self, y: Any, responses: NDArray[Any]) -> Any:
+        """The metric as people say it: a loss is positive."""
+        return self.scorer._score_func(y, responses, **self.scorer._kwargs)
+
+
+def read_scoring(scoring: Any, kind: str | None = None) -> Scoring:
+    """`kind` is the estimator's type, which picks the default."""
+    if scoring is None:
+        if kind not in _DEFAULTS:
+            return Scoring(Metric("score"), None)
+        scoring = _DEFAULTS[kind]
+    if isinstance(scoring, str):
+        scorer = _named_scorer(scoring)
+        return Scoring(Metric(scoring.removeprefix("neg_"), scorer._sign > 0, scoring), scorer)
+    if not callable(scoring):
+        raise SeedbookError(t("sweep.error.scoring_type", value=repr(scoring)))
+    function = getattr(scoring, "_score_func", scoring)
+    name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "score")
+    if function is scoring and getattr(scoring, "__module__", "").startswith("sklearn.metrics._"):
+        raise SeedbookError(t("sweep.error.scoring_function", name=name))
+    return Scoring(Metric(name, getattr(scoring, "_sign", 1) > 0), scoring)
+
+
+def as_score(value: Any) -> float:
+    """`value` as a finite number, or an error that makes its run a failed one."""
+    if isinstance(value, str | bytes) or value is None or np.ndim(value) != 0:
+        raise SeedbookError(t("sweep.error.score_type", type=type(value).__name__))
+    if not np.isfinite(score := float(value)):
+        raise SeedbookError(t("sweep.error.score_value", value=score))
+    return score
+
+
+def _named_scorer(name: str) -> Any:
+    known = get_scorer_names()
+    if name in known:
+        return get_scorer(name)
+    nearest = get_close_matches(name.lower(), known, n=3, cutoff=0.5)
+    suggestions = nearest or ["accuracy", "f1_macro", "r2", "neg_mean_absolute_error"]
+    raise SeedbookError(
+        t("sweep.error.scoring_name", value=repr(name), known=", ".join(map(repr, suggestions)))
+    )

@@ -1,0 +1,23 @@
+"""The versions of the libraries that can change a score."""
+
+import sys
+
+import numpy as np
+import scipy
+import sklearn
+
+from seedbook._version import __version__
+from seedbook.sweeps.inputs import is_pandas
+
+
+def library_versions(*data: object) -> dict[str, str]:
+    """By the names that pip knows. pandas counts only if `data` came in its types."""
+    versions = {
+        "scikit-learn": sklearn.__version__,
+        "numpy": np.__version__,
+        "scipy": scipy.__version__,
+    }
+    if any(map(is_pandas, data)):
+        versions["pandas"] = sys.modules["pandas"].__version__
+    python = ".".join(map(str, sys.version_info[:3]))
+    return {**versions, "seedbook": __version__, "python": python}
