@@ -1,4 +1,5 @@
 /** The scratch workbook: the student's own cells and data files. */
+import { python } from "../../runtime/python";
 import { MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES } from "../../storage/data-files";
 import { checkSize } from "../../storage/file-error";
 import { MAX_NOTEBOOK_MEGABYTES, readNotebook } from "../../storage/notebook/read";
@@ -109,6 +110,7 @@ class Scratch {
 
   #connect(cell: SeedbookCell): void {
     this.#marks.add(cell);
+    cell.addEventListener("seedbook-edit", () => python.expect(cell.code));
     cell.beforeRun = () => provideFilesFor(cell.code, this.#files.data.all);
   }
 
