@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from seedbook._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from seedbook.analyses.clusters import cluster_stability as cluster_stability
+    from seedbook.analyses.comparison import compare as compare
+    from seedbook.analyses.confusion import confusion_spread as confusion_spread
     from seedbook.analyses.variance import variance_sources as variance_sources
     from seedbook.audits import audit as audit
     from seedbook.errors import SeedbookError as SeedbookError
@@ -26,6 +29,9 @@ _MODULES = {
     "Sweep": "sweeps.sweep",
     "SweepInterrupted": "sweeps.execution",
     "audit": "audits",
+    "cluster_stability": "analyses.clusters",
+    "compare": "analyses.comparison",
+    "confusion_spread": "analyses.confusion",
     "fingerprint": "fingerprints",
     "inspect_table": "tables.reading",
     "read_table": "tables.reading",

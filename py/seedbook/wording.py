@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import islice
 
 from seedbook.i18n import t
+from seedbook.statistics.spread import Spread
 
 #: Metrics with an entry in the catalogue. Others keep scikit-learn's name.
 _WORDED_METRICS = frozenset(
@@ -31,6 +32,14 @@ def between(
     if low is None or high is None:
         return t("report.no_interval")
     return t("report.range", low=show(low), high=show(high))
+
+
+def mean_and_range(spread: Spread) -> str:
+    if not spread.min < spread.max:
+        return number(spread.mean)
+    return t(
+        "report.mean_and_range", mean=number(spread.mean), range=between(spread.min, spread.max)
+    )
 
 
 def percent(share: float) -> str:

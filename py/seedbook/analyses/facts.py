@@ -10,7 +10,7 @@ from seedbook.i18n import t
 from seedbook.statistics.spread import Floats, complete_levels, far_below
 from seedbook.sweeps.parts import Run
 from seedbook.sweeps.sweep import Sweep
-from seedbook.wording import number, percent, some
+from seedbook.wording import metric_name, number, percent, some
 
 #: Less is a stray repeated row, which cannot move a score by more than its rounding.
 _OVERLAP_WORTH_SAYING = 0.01
@@ -29,6 +29,18 @@ def check_sweep(value: Any, function: str) -> None:
 def complete_grid(sweep: Sweep) -> Floats:
     """The scores, without the splits or seeds that lack one."""
     return sweep.scores[np.ix_(*complete_levels(sweep.scores))]
+
+
+def complete_runs(sweep: Sweep) -> list[Run]:
+    """The runs of `complete_grid`, in the order of its `flat`."""
+    positions = np.arange(sweep.scores.size).reshape(sweep.scores.shape)
+    keys, runs = sweep.keys(), {run.key: run for run in sweep.scored}
+    return [runs[keys[i]] for i in positions[np.ix_(*complete_levels(sweep.scores))].flat]
+
+
+def metric_title(sweep: Sweep) -> str:
+    name = metric_name(sweep.metric.name)
+    return name if sweep.metric.greater_is_better else t("report.lower_is_better", metric=name)
 
 
 def outlying_runs(sweep: Sweep) -> tuple[Run, ...]:

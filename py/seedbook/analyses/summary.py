@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from seedbook.analyses import facts
+from seedbook.charts.crossed import crossed_heat_map
 from seedbook.charts.dots import dot_plot
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.statistics.spread import defined, expected_maximum
+from seedbook.statistics.spread import defined, expected_maximum, split_means
 from seedbook.statistics.uncertainty import Uncertainty, fixed_split_terms, seed_terms, split_term
 from seedbook.sweeps.parts import Run
 from seedbook.sweeps.seeding import is_integer
@@ -55,11 +56,14 @@ class Summary(Result):
         notes = [*cautions, *facts.seed_notes(sweep), *facts.data_notes(sweep)]
         if "split" in sweep.varied and sweep.splits.n_train is None:
             notes.append(t("summary.note.sizes_unknown"))
+        charts = [dot_plot(sweep)]
+        if len(sweep.varied) > 1:
+            charts.append(crossed_heat_map(sweep))
         versions = versions_used(sweep.versions)
         view = View(
             self._sentence(),
             [*notes, *filter(None, [versions])],
-            [dot_plot(sweep)],
+            charts,
             [self._table()],
         )
         return view.quotable(self._interval_sentence(), *self._reported_cautions(), versions)
@@ -127,9 +131,7 @@ class Summary(Result):
         note = None
         if self.range_coverage is not None and self.min < self.max:
             note = t("summary.table.range", chance=percent(self.range_coverage))
-        metric = metric_name(self.sweep.metric.name)
-        if not self.sweep.metric.greater_is_better:
-            metric = t("report.lower_is_better", metric=metric)
+        metric = facts.metric_title(self.sweep)
         return Table(t("summary.table.caption"), [t("summary.table.statistic"), metric], rows, note)
 
 
@@ -159,8 +161,7 @@ def _uncertainty(sweep: Sweep) -> Uncertainty | None:
     if "split" not in sweep.varied:
         terms = fixed_split_terms(grid)
     elif len(grid) > 1 and n_train and n_test:
-        per_split = grid.reshape(len(grid), -1).mean(axis=1)
-        terms = [split_term(per_split, n_train, n_test), *seed_terms(grid)]
+        terms = [split_term(split_means(grid), n_train, n_test), *seed_terms(grid)]
     else:
         return None
     return Uncertainty(tuple(terms)) if terms else None

@@ -4,13 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from seedbook.analyses import facts
-from seedbook.charts.dots import factor_title, runs_table
-from seedbook.charts.heat import Side, heat_map
+from seedbook.charts.crossed import crossed_heat_map
 from seedbook.charts.lanes import Lane, lanes_plot
-from seedbook.charts.parts import BLUE, GREEN, MOST_TABLE_ROWS, ORANGE
+from seedbook.charts.parts import BLUE, GREEN, ORANGE
 from seedbook.errors import SeedbookError
 from seedbook.frozen import FrozenDict, read_only
 from seedbook.i18n import t
@@ -19,7 +16,7 @@ from seedbook.statistics.spread import Floats
 from seedbook.sweeps.parts import Run
 from seedbook.sweeps.sweep import FACTORS, Sweep
 from seedbook.view import Chart, Result, Table, View
-from seedbook.wording import amount, between, metric_name, number, versions_used
+from seedbook.wording import amount, between, metric_name, versions_used
 
 _FEWEST_LEVELS = 3
 _ENOUGH_LEVELS = 10
@@ -69,7 +66,7 @@ class VarianceSources(Result):
         view = View(
             self._sentence(),
             [*notes, *filter(None, [versions])],
-            [self._side_by_side(), self._crossed()],
+            [self._side_by_side(), crossed_heat_map(sweep)],
             [self._only_table(), self._components_table()],
         )
         runs = t("variance.report.runs", runs=self.grid.size, shape=self._shape())
@@ -150,26 +147,6 @@ class VarianceSources(Result):
             lanes_plot(lanes, axis),
             self._only_table(),
         )
-
-    def _crossed(self) -> Chart:
-        sweep = self.sweep
-        down, across, *rest = sweep.varied
-        cells = np.ma.masked_invalid(sweep.scores.squeeze())
-        values = (cells.mean(axis=2) if rest else cells).filled(np.nan)
-        rows, columns = (
-            Side(factor_title(sweep, factor), [str(label) for label in sweep.levels[factor]])
-            for factor in (down, across)
-        )
-        texts = [[number(value) for value in row] for row in values.tolist()]
-        title = t("variance.heat.title_averaged" if rest else "variance.heat.title")
-        table = runs_table(sweep)
-        if values.size <= 2 * MOST_TABLE_ROWS:
-            corner = t("report.corner", rows=rows.title, columns=columns.title)
-            body = [[label, *row] for label, row in zip(rows.labels, texts, strict=True)]
-            table = Table(title, [corner, *columns.labels], body)
-        legend = {"title": metric_name(sweep.metric.name), "format": "~g"}
-        description = t("variance.heat.description", rows=rows.title, columns=columns.title)
-        return Chart(title, description, heat_map(rows, columns, values, texts, legend), table)
 
 
 def variance_sources(sweep: Sweep) -> VarianceSources:

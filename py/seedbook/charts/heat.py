@@ -42,7 +42,7 @@ def heat_map(
     if labelled:
         layers.append(_cell_texts(texts, float(low + 0.58 * (high - low))))
     return specification(
-        min(400, (36 if len(rows.labels) < 7 else 28) * len(rows.labels)),
+        min(400, 24 * len(rows.labels) + 80),
         layers,
         data={"values": cells},
         encoding={
@@ -72,11 +72,18 @@ def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
 
 
 def _cell_texts(texts: Sequence[Sequence[str]], turning_point: float) -> Spec:
-    room = _PIXELS_A_LETTER * max(len(text) for row in texts for text in row) + 2
+    lines = (line for row in texts for text in row for line in text.split("\n"))
+    room = _PIXELS_A_LETTER * max(map(len, lines)) + 2
     fits = {"expr": f"bandwidth('x') >= {room} ? 1 : 0"}
     # The cells look the same in light and dark, so their text cannot follow the page's.
     colour = {"condition": {"test": f"datum.v > {turning_point}", "value": "#fff"}, "value": "#000"}
     return {
-        "mark": {"type": "text", "fontSize": 12, "opacity": fits},
+        "mark": {
+            "type": "text",
+            "fontSize": 12,
+            "opacity": fits,
+            "lineBreak": "\n",
+            "dy": {"expr": "indexof(datum.t, '\\n') < 0 ? 0 : -7"},
+        },
         "encoding": {"text": {"field": "t"}, "color": colour},
     }

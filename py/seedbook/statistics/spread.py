@@ -47,6 +47,11 @@ def defined(values: ArrayLike) -> Floats:
     return flat[~np.isnan(flat)]
 
 
+def split_means(grid: Floats) -> Floats:
+    """The mean over all axes but the first."""
+    return np.asarray(grid.reshape(len(grid), -1).mean(axis=1))
+
+
 def expected_maximum(values: Floats, k: int) -> float:
     """The mean, over all sets of k values, of the largest."""
     n = len(values)

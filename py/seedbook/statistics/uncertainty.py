@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import nctdtr, nctdtrinc, stdtr, stdtrit
 
 from seedbook.statistics.anova import Anova
-from seedbook.statistics.spread import Floats
+from seedbook.statistics.spread import Floats, split_means
 
 Source = Literal["splits", "seeds", "rows"]
 
@@ -58,7 +58,7 @@ def fixed_split_terms(scores: Floats) -> list[Term]:
     scores = np.atleast_1d(scores.squeeze())
     if len(scores) == 1:
         return []
-    means = scores.reshape(len(scores), -1).mean(axis=1)
+    means = split_means(scores)
     return [Term("seeds", variance_of(means), len(means)), *seed_terms(scores)]
 
 

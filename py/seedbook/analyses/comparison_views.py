@@ -1,0 +1,197 @@
+"""The words, tables and charts of a comparison."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seedbook.analyses import facts
+from seedbook.analyses.comparison import Comparison, Comparisons
+from seedbook.charts.lanes import Lane, lanes_plot
+from seedbook.charts.parts import BLUE, GREEN, GREY, ORANGE
+from seedbook.i18n import t
+from seedbook.statistics.spread import defined, split_means
+from seedbook.sweeps.sweep import Sweep
+from seedbook.view import Chart, Table, View
+from seedbook.wording import amount, between, metric_name, number, p_value, some, versions_used
+
+_RECOMMENDED_SPLITS = 30
+_MOST_GAP_LANES = 10
+_COLOURS = (BLUE, ORANGE, GREEN)
+
+
+def pair_view(pair: Comparison) -> View:
+    sweeps = (pair.a, pair.b)
+    method = _method(pair)
+    cautions = _cautions(pair.names, sweeps, [pair])
+    versions = _versions(sweeps)
+    view = View(
+        _sentence(pair),
+        [*_advice(pair), *cautions, *versions],
+        [_gap_chart([pair]), _runs_chart(pair.names, sweeps)],
+        [_gap_table([pair], method), _models_table(pair.names, sweeps)],
+    )
+    return view.quotable(method, *cautions, *versions)
+
+
+def several_view(result: Comparisons) -> View:
+    metric = result.sweeps[0].metric
+    means = {name: sweep.mean for name, sweep in zip(result.names, result.sweeps, strict=True)}
+    leader = result.best or (max if metric.greater_is_better else min)(means, key=means.__getitem__)
+    rivals = [name for name in result.names if name not in (leader, *result.beaten_by(leader))]
+    claim = t(
+        "compare.several.open" if rivals else "compare.several.best",
+        name=leader,
+        count=len(result.names),
+        metric=metric_name(metric.name),
+        mean=number(means[leader]),
+        rivals=some(rivals),
+    )
+    method = f"{_method(result.pairs[0])} {t('compare.method.holm')}"
+    cautions = _cautions(result.names, result.sweeps, result.pairs)
+    versions = _versions(result.sweeps)
+    drawn = [p for p in result.pairs if len(result.pairs) <= _MOST_GAP_LANES or leader in p.names]
+    view = View(
+        _scoped(claim, result.pairs),
+        [*cautions, *versions],
+        [_runs_chart(result.names, result.sweeps), _gap_chart(drawn)],
+        [_gap_table(result.pairs, method), _models_table(result.names, result.sweeps)],
+    )
+    return view.quotable(method, *cautions, *versions)
+
+
+def _sentence(pair: Comparison) -> str:
+    # A winner is named first, and the gap is told from its side.
+    first, second = (1, 0) if pair.verdict == "b_better" else (0, 1)
+    sign = -1 if first else 1
+    low, high = sorted([sign * pair.low, sign * pair.high])
+    claim = t(
+        f"compare.sentence.{'better' if pair.verdict.endswith('better') else pair.verdict}",
+        a=pair.names[first],
+        b=pair.names[second],
+        metric=metric_name(pair.a.metric.name),
+        mean_a=number(pair.gap.means[first]),
+        mean_b=number(pair.gap.means[second]),
+        low=amount(low),
+        high=amount(high),
+        margin=f"{pair.margin or 0:g}",
+    )
+    return _scoped(claim, [pair])
+
+
+def _scoped(claim: str, pairs: Sequence[Comparison]) -> str:
+    """The claim, limited to what the experiment varied."""
+    if any(pair.method == "welch" for pair in pairs):
+        return t("compare.scope.test_set", claim=claim)
+    if any(grid[0].size == 1 for pair in pairs for grid in pair.gap.grids):
+        return t("compare.scope.seeds", claim=claim)
+    return t("compare.scope.all", claim=claim)
+
+
+def _method(pair: Comparison) -> str:
+    first, second = pair.gap.grids
+    return t(
+        f"compare.method.{pair.method}",
+        splits=len(first),
+        seeds_a=first[0].size,
+        seeds_b=second[0].size,
+    )
+
+
+def _advice(pair: Comparison) -> list[str]:
+    """After "cannot tell": what this experiment could have found, and what would settle it."""
+    if pair.verdict != "cannot_tell":
+        return []
+    if not pair.standard_error:
+        return [t("compare.note.identical")]
+    notes = [t("compare.note.detectable", gap=amount(pair.detectable))]
+    count, growing = pair.gap.needed_for(pair.difference)
+    if pair.difference:
+        what = "never" if count is None else "needed"
+        key = f"compare.note.{what}.{'_'.join(growing)}"
+        notes.append(t(key, count=count, gap=amount(abs(pair.difference))))
+    if pair.method == "corrected_t" and len(pair.gap.grids[0]) < _RECOMMENDED_SPLITS:
+        notes.append(t("compare.note.few_splits", count=_RECOMMENDED_SPLITS))
+    return notes
+
+
+def _cautions(
+    names: Sequence[str], sweeps: Sequence[Sweep], pairs: Sequence[Comparison]
+) -> list[str]:
+    notes = [
+        t("compare.note.about", name=name, note=note)
+        for name, sweep in zip(names, sweeps, strict=True)
+        for note in (
+            *facts.run_notes(sweep),
+            *facts.outlier_notes(sweep, facts.outlying_runs(sweep)),
+        )
+    ]
+    if any(
+        grid.size < len(sweep.scored)
+        for pair in pairs
+        for grid, sweep in zip(pair.gap.grids, (pair.a, pair.b), strict=True)
+    ):
+        notes.append(t("compare.note.incomplete"))
+    return [*notes, *facts.data_notes(sweeps[0])]
+
+
+def _versions(sweeps: Sequence[Sweep]) -> list[str]:
+    return list(filter(None, dict.fromkeys(versions_used(sweep.versions) for sweep in sweeps)))
+
+
+def _difference_name(pair: Comparison) -> str:
+    return t("compare.minus", a=pair.names[0], b=pair.names[1])
+
+
+def _gap_table(pairs: Sequence[Comparison], note: str | None = None) -> Table:
+    columns = ("compare.table.pair", "compare.table.gap", "report.interval", "compare.table.p")
+    rows = [
+        [
+            _difference_name(pair),
+            amount(pair.difference),
+            between(pair.low, pair.high, amount),
+            p_value(pair.p_value),
+            t(f"compare.verdict.{pair.verdict}", a=pair.names[0], b=pair.names[1]),
+        ]
+        for pair in pairs
+    ]
+    caption = t("compare.table.gaps", metric=facts.metric_title(pairs[0].a))
+    return Table(caption, [*map(t, columns), t("compare.table.verdict")], rows, note)
+
+
+def _models_table(names: Sequence[str], sweeps: Sequence[Sweep]) -> Table:
+    columns = [t(f"summary.row.{column}") for column in ("runs", "mean", "sd", "min", "max")]
+    rows = [
+        [name, str(len(s.scored)), number(s.mean), amount(s.std), number(s.min), number(s.max)]
+        for name, s in zip(names, sweeps, strict=True)
+    ]
+    caption = t("compare.table.models", metric=facts.metric_title(sweeps[0]))
+    return Table(caption, [t("compare.table.model"), *columns], rows)
+
+
+def _gap_chart(pairs: Sequence[Comparison]) -> Chart:
+    lanes = []
+    for pair in pairs:
+        first, second = pair.gap.grids
+        per_split = split_means(first) - split_means(second) if len(first) > 1 else np.empty(0)
+        interval = (pair.low, pair.difference, pair.high)
+        colour = GREY if len(per_split) else BLUE
+        lanes.append(Lane(_difference_name(pair), per_split.tolist(), interval, colour))
+    axis = t("compare.table.gaps", metric=facts.metric_title(pairs[0].a))
+    spec = lanes_plot(lanes, axis, zero=True, margin=pairs[0].margin)
+    title = t("compare.chart.gap_splits" if lanes[0].values else "compare.chart.gap")
+    return Chart(title, t("compare.chart.gap_description"), spec, _gap_table(pairs))
+
+
+def _runs_chart(names: Sequence[str], sweeps: Sequence[Sweep]) -> Chart:
+    lanes = [
+        Lane(
+            t("compare.chart.lane", name=name, mean=number(sweep.mean)),
+            defined(sweep.scores).tolist(),
+            (sweep.mean,) * 3,
+            _COLOURS[position % len(_COLOURS)],
+        )
+        for position, (name, sweep) in enumerate(zip(names, sweeps, strict=True))
+    ]
+    spec = lanes_plot(lanes, facts.metric_title(sweeps[0]))
+    description = t("compare.chart.runs_description")
+    return Chart(t("summary.chart.title"), description, spec, _models_table(names, sweeps))
