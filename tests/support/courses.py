@@ -2,6 +2,8 @@
 
 import shutil
 
+from playwright.sync_api import expect
+
 from seedbook.publish.course.folder import read_course
 from seedbook.publish.course.pages import course_files
 from support.server import ROOT
@@ -42,3 +44,18 @@ def pages_of(folder):
 def lesson_html(folder, text, language="en"):
     page = pages_of(write_course(folder, text, language=language))[f"{language}/lesson.html"]
     return page.decode().partition("<article")[2].partition("</article>")[0]
+
+
+def expect_five_seeds(page):
+    """Clicks a home page's button, and waits for the published scores and their mean."""
+    page.locator("[data-run]").click()
+    cell = page.locator("seedbook-cell").first
+    page.wait_for_function("cell => cell.outcome && !cell.running", arg=cell.element_handle())
+    outputs = cell.evaluate("cell => cell.outputs")
+    assert [output["kind"] for output in outputs] == ["view"], outputs
+    (chart,) = outputs[0]["view"]["charts"]
+    scores = [row[-1] for row in chart["table"]["rows"]]
+    assert scores == ["0.918", "0.898", "0.909", "0.916", "0.916"]
+    for figure in ("0.911", "0.898", "0.918"):
+        assert figure in outputs[0]["view"]["sentence"]
+    expect(cell.locator("svg.marks").first).to_contain_text("0.911")

@@ -1,0 +1,127 @@
+"""The pages around a lesson: header, languages, themes, print, data files and packages."""
+
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from seedbook.publish.course.checker import check_course
+from seedbook.publish.course.folder import read_course
+from seedbook.publish.course.site import publish
+from support.access import overflow, violations
+from support.courses import SAMPLE, pages_of, write_course
+from support.workbook import BLOCK_STORAGE, cell, expect_code, reload, run, visit, write
+
+ENGLISH, PERSIAN = "en/first-sample.html", "fa/first-sample.html"
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def sample(site):
+    site.files.update(pages_of(SAMPLE))
+    return site
+
+
+def test_a_lesson_is_readable_without_scripts(new_context, sample):
+    page = new_context(java_script_enabled=False).new_page()
+    page.goto(sample.url + ENGLISH)
+    expect(page.locator("#seeded pre")).to_be_visible()
+    expect(page.locator("#seeded pre")).to_contain_text("random_state=0")
+    expect(page.locator(".formula mfrac")).to_be_visible()
+    expect(page.locator(".solution")).to_be_hidden()
+
+
+def test_switching_language_keeps_the_place_and_the_work(page, sample):
+    visit(page, sample.url + ENGLISH)
+    write(cell(page, "repeatable"), "picked = 8")
+    page.locator("#repeatable").evaluate("element => element.scrollIntoView()")
+    page.locator(".language-switch summary").click()
+    page.get_by_role("link", name="فارسی").click()
+    expect(page).to_have_url(f"{sample.url}{PERSIAN}#repeatable")
+    expect_code(cell(page, "repeatable"), "picked = 8")
+    assert 0 < page.locator("#repeatable").bounding_box()["y"] < 240
+
+
+def test_persian_is_mirrored_but_its_code_and_ranges_are_not(page, sample):
+    visit(page, sample.url + PERSIAN)
+    left_edge = """(element, text) => {
+        const node = element.firstChild, range = new Range(), start = node.data.indexOf(text);
+        range.setStart(node, start);
+        range.setEnd(node, start + text.length);
+        return range.getBoundingClientRect().left;
+    }"""
+    span, code = page.locator("bdi", has_text="2–20"), page.locator("code", has_text="sample(5,")
+    assert span.evaluate(left_edge, "2") < span.evaluate(left_edge, "20")
+    assert code.evaluate(left_edge, "heights") < code.evaluate(left_edge, "(")
+    assert page.locator(".contents").bounding_box()["x"] > page.locator("h1").bounding_box()["x"]
+    expect(page.locator(".translation-note")).to_be_visible()
+
+
+@pytest.mark.parametrize("blocked", [False, True])
+def test_the_theme_switches_and_is_kept_where_it_can_be(page, sample, blocked):
+    def background():
+        return page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    if blocked:
+        page.add_init_script(BLOCK_STORAGE)
+    visit(page, sample.url + ENGLISH)
+    light = background()
+    page.get_by_role("button", name="Switch between light and dark").click()
+    dark = background()
+    reload(page)
+    assert light != dark
+    assert background() == (light if blocked else dark)
+
+
+@pytest.mark.parametrize(
+    "options", [{"viewport": PHONE}, {"color_scheme": "dark"}], ids=["phone", "dark"]
+)
+def test_pages_fit_and_meet_wcag(new_context, sample, options):
+    page = new_context(**options).new_page()
+    for address in ("index.html", ENGLISH, PERSIAN):
+        visit(page, sample.url + address)
+        page.locator(".language-switch summary").click()
+        page.keyboard.press("Escape")
+        assert violations(page) == []
+        assert overflow(page) == 0
+
+
+def test_print_is_light_and_has_only_the_lesson(new_context, sample):
+    page = visit(new_context(color_scheme="dark").new_page(), sample.url + ENGLISH)
+    page.emulate_media(media="print")
+    for chrome in (".site-header", ".contents", ".neighbours", ".site-footer"):
+        expect(page.locator(chrome)).to_be_hidden()
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
+    expect(cell(page, "seeded")).to_be_visible()
+
+
+def test_data_files_and_packages_work_from_an_unzipped_folder(page, tmp_path):
+    wheel = tmp_path / "garden-1.0-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as file:
+        info = "garden-1.0.dist-info"
+        file.writestr("garden.py", "def count(data): return len(set(data))")
+        file.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: garden\nVersion: 1.0\n")
+        file.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+        file.writestr(f"{info}/RECORD", "")
+    code = (
+        'import micropip\nawait micropip.install("garden")\nimport garden\n'
+        'print(garden.count(open("種 1.bin", "rb").read()))'
+    )
+    folder = write_course(
+        tmp_path / "course",
+        f"# T\n```python cell a\n{code}\n```",
+        settings=f'packages = ["garden @ {wheel.as_uri()}"]',
+    )
+    (folder / "data").mkdir()
+    (folder / "data/種 1.bin").write_bytes(bytes(range(256)))
+    course = read_course(folder)
+    check_course(course)
+    publish(course, folder / "dist", offline=True)
+    with zipfile.ZipFile(folder / "test-offline.zip") as file:
+        file.extractall(tmp_path / "stick")
+
+    page.context.set_offline(True)
+    page.goto((tmp_path / "stick/test/index.html").as_uri())
+    page.get_by_role("link", name="T", exact=True).click()
+    page.locator('main[data-lesson="lesson"][data-ready]').wait_for()
+    assert run(cell(page, "a")) == "256"
