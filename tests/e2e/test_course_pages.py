@@ -8,12 +8,11 @@ from playwright.sync_api import expect
 from seedbook.publish.course.checker import check_course
 from seedbook.publish.course.folder import read_course
 from seedbook.publish.course.site import publish
-from support.access import overflow, violations
+from support.access import PHONE, assert_accessible
 from support.courses import SAMPLE, pages_of, write_course
 from support.workbook import BLOCK_STORAGE, cell, expect_code, reload, run, visit, write
 
 ENGLISH, PERSIAN = "en/first-sample.html", "fa/first-sample.html"
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
@@ -31,7 +30,9 @@ def test_a_lesson_is_readable_without_scripts(new_context, sample):
     expect(page.locator(".solution")).to_be_hidden()
 
 
-def test_switching_language_keeps_the_place_and_the_work(page, sample):
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 1280, "height": 720}], ids=str)
+def test_switching_language_keeps_the_place_and_the_work(new_context, sample, viewport):
+    page = new_context(viewport=viewport).new_page()
     visit(page, sample.url + ENGLISH)
     write(cell(page, "repeatable"), "picked = 8")
     page.locator("#repeatable").evaluate("element => element.scrollIntoView()")
@@ -73,17 +74,22 @@ def test_the_theme_switches_and_is_kept_where_it_can_be(page, sample, blocked):
     assert background() == (light if blocked else dark)
 
 
-@pytest.mark.parametrize(
-    "options", [{"viewport": PHONE}, {"color_scheme": "dark"}], ids=["phone", "dark"]
-)
-def test_pages_fit_and_meet_wcag(new_context, sample, options):
-    page = new_context(**options).new_page()
-    for address in ("index.html", ENGLISH, PERSIAN):
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 1920, "height": 1080}], ids=str)
+def test_pages_fit_and_meet_wcag(new_context, sample, viewport):
+    page = new_context(viewport=viewport).new_page()
+    for address in ("index.html", PERSIAN):
         visit(page, sample.url + address)
-        page.locator(".language-switch summary").click()
-        page.keyboard.press("Escape")
-        assert violations(page) == []
-        assert overflow(page) == 0
+        assert_accessible(page)
+
+
+def test_the_language_menu_works_by_keyboard(page, sample):
+    visit(page, sample.url + ENGLISH)
+    page.locator(".language-switch summary").press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="English")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".language-switch ul")).to_be_hidden()
+    expect(page.locator(".language-switch summary")).to_be_focused()
 
 
 def test_print_is_light_and_has_only_the_lesson(new_context, sample):

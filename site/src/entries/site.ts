@@ -27,4 +27,7 @@ addEventListener("seedbook-start", ({ target }) => {
   (target as Element).closest(".hero")?.classList.add("started");
 });
 
-addEventListener("scroll", markCurrentSection, { passive: true });
+addEventListener("scroll", () => {
+  document.querySelector(".site-header")?.classList.toggle("scrolled", scrollY > 40);
+  markCurrentSection();
+});

@@ -41,7 +41,7 @@ class Strings:
     def __init__(self, locales: Path, language: Language) -> None:
         own = locales / language.primary
         self._folder = own if own.is_dir() else locales / "en"
-        self._slot = "\u2068{}\u2069" if language.direction == "rtl" else "{}"
+        self._slot = "\u2068{}\u2069" if self._folder.name in RIGHT_TO_LEFT else "{}"
         self._strings = {
             key: text for path in self._folder.glob("*.json") for key, text in _load(path).items()
         }
