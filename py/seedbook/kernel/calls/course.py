@@ -35,7 +35,8 @@ async def run_cells(cells: list[dict[str, Any]], files: list[str]) -> list[dict[
                 figures.show()
             except (Exception, SystemExit) as error:
                 return [*results, {"error": describe(error), "figures": []}]
-            read = [await _read(*pair, namespace | {"_": value}) for pair in cell["figures"]]
+            given = namespace | {"_": value}
+            read = [await _read(code, names, given) for code, names in cell["figures"]]
             results.append({"error": None, "figures": read})
     return results
 

@@ -7,9 +7,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
-from markdown_it.tree import SyntaxTreeNode as Node
+from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+Node = SyntaxTreeNode
 # Any short `@word` line counts, so that a misspelt marker is reported and not printed.
 _MARKER = re.compile(r":::.*|@(?:cell|hint|mistake|solution|why)\b.*|@[A-Za-z]+(?: +\S+)?")
 

@@ -4,6 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
 
@@ -16,6 +17,12 @@ ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 ID_RULE = "Use lower-case letters and digits, joined by hyphens."
 LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z]{2,4})?")
 
+_DEFAULTS: dict[str, Any] = {
+    "format": FORMAT,
+    "language": "en",
+    "packages": [],
+    "model_translated": [],
+}
 # Each setting's types, and an example for when it has another.
 _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "format": ((int,), str(FORMAT)),
@@ -60,7 +67,7 @@ def read_settings(folder: Path) -> Settings:
         found = re.search(rf"^[ \t\[]*{re.escape(key)}\b", text, re.MULTILINE)
         return Place(path).below(text.count("\n", 0, found.start()) if found else 0)
 
-    values = {"format": FORMAT, "language": "en", "packages": [], "model_translated": []} | given
+    values = _DEFAULTS | given
     if isinstance(values["format"], int) and values["format"] > FORMAT:
         raise place_of("format").error(
             f"This course has format {values['format']}, and this Seedbook reads format {FORMAT}. "
