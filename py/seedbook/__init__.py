@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from seedbook.errors import SeedbookError as SeedbookError
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
+    from seedbook.models import load_model as load_model
+    from seedbook.models import save_model as save_model
+    from seedbook.records.replaying import replay as replay
+    from seedbook.records.requirements import make_requirements as make_requirements
+    from seedbook.records.scripts import make_script as make_script
     from seedbook.sweeps.execution import SweepInterrupted as SweepInterrupted
     from seedbook.sweeps.external import sweep_function as sweep_function
     from seedbook.sweeps.plan import seed_sweep as seed_sweep
@@ -28,6 +33,11 @@ _MODULES = {
     "SeedbookError": "errors",
     "Sweep": "sweeps.sweep",
     "SweepInterrupted": "sweeps.execution",
+    "make_requirements": "records.requirements",
+    "make_script": "records.scripts",
+    "replay": "records.replaying",
+    "load_model": "models",
+    "save_model": "models",
     "audit": "audits",
     "cluster_stability": "analyses.clusters",
     "compare": "analyses.comparison",

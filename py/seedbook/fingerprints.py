@@ -9,9 +9,10 @@ import hashlib
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -39,42 +40,49 @@ def fingerprint(data: Any) -> str:
     `data` is an array, a sparse matrix, a list, a Series or a DataFrame. Values count, not how
     they are stored: integer width, string dtype and the row index make no difference.
     """
-    digest = hashlib.sha256()
-    for chunk in _encode(data):
+    return fingerprint_named(data, None)
+
+
+def fingerprint_named(data: Any, names: list[Any] | None) -> str:
+    """The fingerprint that `data` would have with these names. None keeps its own."""
+    layout, shape, own_names, cells = _encode(data)
+    labels = [_describe(name) for name in (own_names if names is None else names)]
+    header = [VERSION, layout, [int(size) for size in shape], labels]
+    digest = hashlib.sha256(json.dumps(header).encode())
+    for chunk in chain.from_iterable(cells):
         digest.update(chunk if isinstance(chunk, bytes) else chunk.data)
     return PREFIX + digest.hexdigest()[:32]
 
 
-def _encode(data: Any) -> Chunks:
+def _encode(data: Any) -> tuple[str, tuple[int, ...], list[Any], Iterable[Chunks]]:
+    """The layout, the shape, the names and the cells."""
     pandas, sparse = sys.modules.get("pandas"), sys.modules.get("scipy.sparse")
     if pandas and isinstance(data, pandas.DataFrame):
         numbered = data.columns.equals(pandas.RangeIndex(data.shape[1]))
-        yield _header("dense", data.shape, [] if numbered else data.columns.tolist())
+        names = [] if numbered else data.columns.tolist()
         dtypes = set(data.dtypes)
         if len(dtypes) == 1 and isinstance(dtype := dtypes.pop(), np.dtype) and dtype.kind in "iuf":
-            yield from _table(data.to_numpy())
-        else:
-            for _, column in data.items():
-                yield from _series(column)
-    elif pandas and isinstance(data, pandas.Series | pandas.Index | pandas.Categorical):
+            return "dense", data.shape, names, [_table(data.to_numpy())]
+        return "dense", data.shape, names, (_series(column) for _, column in data.items())
+    if pandas and isinstance(data, pandas.Series | pandas.Index | pandas.Categorical):
         series = pandas.Series(data, copy=False)
-        yield _header("dense", series.shape, [] if series.name is None else [series.name])
-        yield from _series(series)
-    elif sparse and sparse.issparse(data):
+        return (
+            "dense",
+            series.shape,
+            [] if series.name is None else [series.name],
+            [_series(series)],
+        )
+    if sparse and sparse.issparse(data):
         rows = sparse.csr_array(data.reshape(1, -1) if data.ndim == 1 else data, copy=True)
         rows.sum_duplicates()
         rows.eliminate_zeros()
-        yield _header("sparse", data.shape, [])
-        for part in (rows.indptr, rows.indices, rows.data):
-            yield from _column(part)
-    else:
-        array = _as_array(data)
-        # Tables of other libraries, such as Polars, name their columns too.
-        names = array.dtype.names or getattr(data, "column_names", getattr(data, "columns", []))
-        fields = (len(names),) if array.dtype.names else ()
-        yield _header("dense", array.shape + fields, list(names))
-        for part in [array[name] for name in array.dtype.names or ()] or [array]:
-            yield from _table(part.reshape(len(part), math.prod(part.shape[1:])))
+        return "sparse", data.shape, [], map(_column, (rows.indptr, rows.indices, rows.data))
+    array = _as_array(data)
+    if fields := list(array.dtype.names or ()):
+        return "dense", (*array.shape, len(fields)), fields, (_table(array[f]) for f in fields)
+    # Tables of other libraries, such as Polars, name their columns too.
+    names = list(getattr(data, "column_names", getattr(data, "columns", [])))
+    return "dense", array.shape, names, [_table(array)]
 
 
 def _as_array(data: Any) -> NDArray[Any]:
@@ -94,12 +102,8 @@ def _as_array(data: Any) -> NDArray[Any]:
     return array
 
 
-def _header(layout: str, shape: tuple[int, ...], names: list[Any]) -> bytes:
-    labels = [_describe(name) for name in names]
-    return json.dumps([VERSION, layout, [int(size) for size in shape], labels]).encode()
-
-
-def _table(table: NDArray[Any]) -> Chunks:
+def _table(array: NDArray[Any]) -> Chunks:
+    table = array.reshape(len(array), math.prod(array.shape[1:]))
     if not _is_numeric(table):
         for column in table.T:
             yield from _column(column)

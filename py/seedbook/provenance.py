@@ -3,7 +3,7 @@
 import hashlib
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -22,10 +22,18 @@ def running_source(text: str) -> Iterator[None]:
         _running.reset(token)
 
 
-def capture(X: Any = None, y: Any = None) -> dict[str, Any]:
+def capture(X: Any = None, y: Any = None, scoring: Any = None) -> dict[str, Any]:
     """What a record needs to know of the moment that a sweep starts, as JSON values."""
-    form = {} if X is None else {"form": data_form(X, y)}
-    return {"platform": current_platform(), "source_sha256": source_hash(), **form}
+    captured: dict[str, Any] = {"platform": current_platform(), "source_sha256": source_hash()}
+    if X is not None:
+        output = sys.modules["sklearn"].get_config()["transform_output"]
+        captured["form"] = data_form(X, y)
+        captured["transform_output"] = None if output == "default" else output
+    if callable(scoring):
+        from seedbook.records.describing import describe
+
+        captured["scorer"] = describe(scoring)
+    return {name: value for name, value in captured.items() if value is not None}
 
 
 def current_platform() -> str:
@@ -36,14 +44,16 @@ def current_platform() -> str:
 def data_form(X: Any, y: Any) -> dict[str, Any]:
     """What a fingerprint hides or ignores, and that can explain a difference."""
     columns = getattr(X, "columns", None)
-    dtypes = set(getattr(X, "dtypes", [])) if columns is not None else {getattr(X, "dtype", None)}
+    dtypes = getattr(X, "dtypes", [X.dtype] if hasattr(X, "dtype") else [])
     target = getattr(y, "name", None)
     return {
         "shape": [int(size) for size in getattr(X, "shape", None) or [len(X)]],
         "columns": None if columns is None else [str(name) for name in columns],
+        "dtypes": [str(dtype) for dtype in dtypes]
+        if isinstance(dtypes, Iterable)
+        else [str(dtypes)],
         "target": target if isinstance(target, str) else None,
         "sparse": hasattr(X, "tocsr"),
-        "float32": "float32" in map(str, dtypes),
     }
 
 

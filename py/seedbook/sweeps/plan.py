@@ -182,7 +182,7 @@ def plan_sweep(
         data=_remember(X, y, rows, splits),
         versions=library_versions(X, y),
         estimator=template,
-        provenance=capture(X, y),
+        provenance=capture(X, y, scoring),
     )
     recipe = Recipe(
         template,

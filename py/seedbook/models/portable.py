@@ -1,0 +1,97 @@
+"""Swaps the parts of a model that are tied to one machine for parts that are not, and back."""
+
+import sys
+from collections.abc import Iterator
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+
+
+def references(model: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """(owner, name or key, value) for every reference inside a model, starting with the model."""
+    seen: set[int] = set()
+    pending = [(None, None, model)]
+    while pending:
+        reference = pending.pop()
+        yield reference
+        if id(value := reference[2]) not in seen:
+            seen.add(id(value))
+            pending += [
+                (value, key, part)
+                for key, part in _parts(value)
+                if type(part) not in (int, float, bool) or isinstance(value, BaseEstimator)
+            ]
+
+
+def _parts(value: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(value, dict):
+        yield from value.items()
+    elif isinstance(value, list | tuple | set):
+        yield from enumerate(value)
+    elif isinstance(value, np.ndarray):
+        yield from enumerate(np.asarray(value).flat if value.dtype == object else ())
+    elif isinstance(value, partial):
+        yield from {"func": value.func, "args": value.args, "keywords": value.keywords}.items()
+        yield from vars(value).items()
+    elif type(value).__module__.startswith("sklearn.") and not isinstance(value, type):
+        yield from getattr(value, "__dict__", {}).items()
+
+
+def is_a(value: Any, module: str, name: str) -> bool:
+    """`isinstance` that imports nothing: with no module there are no instances."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+
+
+def has_search_tree(value: Any) -> bool:
+    neighbours = is_a(value, "sklearn.neighbors._base", "NeighborsBase")
+    return neighbours and getattr(value, "_fit_method", "brute") != "brute"
+
+
+def to_portable(model: Any) -> Any:
+    """A copy to store. Arrays are shared with `model`, which is left as it was."""
+    swaps: dict[int, Any] = {}
+    for owner, name, value in references(model):
+        if name == "_tree" and has_search_tree(owner):
+            # The tree's own arrays have the platform's integer width. Only its order of rows
+            # is kept, since that settles which of two equally near neighbours wins.
+            swaps[id(value)] = np.array(value.get_arrays()[1], dtype=np.int64)
+        elif is_a(value, "pandas", "Index") or is_a(value, "pandas", "Series"):
+            swaps[id(value)] = value.tolist()
+        elif is_a(value, "pandas.api.extensions", "ExtensionDtype"):
+            swaps[id(value)] = np.dtype(object)
+        elif isinstance(value, range):
+            swaps[id(value)] = list(value)
+        elif sparse.issparse(value) or (isinstance(value, np.ndarray) and value.dtype != object):
+            swaps[id(value)] = value
+        elif type(value) is dict and any(isinstance(key, bool | np.bool_) for key in value):
+            # skops would read the key "false" back as True. Equal integers find the same entries.
+            swaps[id(value)] = {int(key): weight for key, weight in value.items()}
+    portable = deepcopy(model, swaps)
+    for _, _, value in references(portable):
+        if isinstance(value, BaseEstimator) and vars(value).get("memory") is not None:
+            value.memory = None  # A folder on this machine.
+    return portable
+
+
+def from_portable(model: Any) -> None:
+    """Rebuilds each search tree from the training rows, so that no stored index is trusted."""
+    owners = {id(value): value for *_, value in references(model) if has_search_tree(value)}
+    for owner in owners.values():
+        from sklearn.neighbors import BallTree, KDTree
+
+        order = owner._tree
+        if not np.array_equal(np.sort(order), np.arange(len(owner._fit_X))):
+            raise ValueError("neighbour order")
+        tree = {"kd_tree": KDTree, "ball_tree": BallTree}[owner._fit_method](
+            owner._fit_X,
+            owner.leaf_size,
+            metric=owner.effective_metric_,
+            **owner.effective_metric_params_,
+        )
+        data, own_order, *rest = tree.__getstate__()
+        tree.__setstate__((data, order.astype(own_order.dtype), *rest))
+        owner._tree = tree

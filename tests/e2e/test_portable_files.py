@@ -1,0 +1,47 @@
+"""Records, fingerprints and model files cross between a 32-bit browser and a 64-bit desktop."""
+
+import base64
+import hashlib
+import inspect
+import json
+
+import numpy as np
+import pytest
+
+import seedbook as sb
+from seedbook.records import parse_sweep
+from support import crossing, models
+from support.cells import printed
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+
+def test_files_cross_in_both_directions(cell_page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    helpers = inspect.getsource(crossing).replace("from support.models import", "#")
+    printed(cell_page, inspect.getsource(models) + helpers)
+    making = "import json\nprint(json.dumps(make_files()))"
+    browser, desktop = json.loads(printed(cell_page, making)), crossing.make_files()
+    using = f"print(json.dumps(use_files({desktop['files']!r})))"
+    in_browser = json.loads(printed(cell_page, using))
+    on_desktop = crossing.use_files(browser["files"])
+
+    assert (browser["bits"], desktop["bits"]) == (32, 64)
+    assert browser["fingerprints"] == desktop["fingerprints"]
+    for made, used in [(browser, on_desktop), (desktop, in_browser)]:
+        assert used["probabilities"].keys() == {*models.classifiers(), "categories"}
+        for name, expected in made["probabilities"].items():
+            np.testing.assert_allclose(
+                used["probabilities"][name], expected, atol=1e-12, err_msg=name
+            )
+        statuses = {name: status for name, (status, _) in used["replays"].items()}
+        assert (statuses["forest"], statuses["network"]) == ("exact", "exact")
+        assert statuses["ridge"] in ("exact", "close")
+        for _, changed in used["replays"].values():
+            assert set(changed) - {"versions"} == {"platform"}
+
+    record = parse_sweep(base64.b64decode(browser["files"]["forest.json"]))
+    assert record.provenance["source_sha256"] == hashlib.sha256(making.encode()).hexdigest()
+    script = sb.make_script(record, load_data="X, y = flats()")
+    scores = [float(line.split()[-1]) for line in printed(cell_page, script).splitlines()[1:]]
+    assert scores == record.scores.ravel().tolist()
