@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from seedbook import markup
 from seedbook._version import __version__
 from seedbook.errors import SeedbookError
 from seedbook.i18n import LANGUAGES, set_language
@@ -18,6 +19,8 @@ from seedbook.publish.errors import BuildError
 # Command name -> module of `seedbook.cli` with a Click command of that name. `--help` imports them
 # all, so they import scikit-learn, pandas and the publisher inside their functions.
 COMMANDS: dict[str, str] = {
+    "sweep": "sweep",
+    "inspect": "inspect",
     "new": "course",
     "serve": "course",
     "build": "course",
@@ -47,7 +50,7 @@ class LazyGroup(click.Group):
         except click.UsageError as error:
             raise _failure(error.format_message(), BAD_INPUT) from None
         except SeedbookError as error:
-            raise _failure(str(error), BAD_INPUT) from None
+            raise _failure(markup.text([str(error)], []), BAD_INPUT) from None
         except BuildError as error:
             raise _failure(str(error), CHECK_FAILED) from None
         except BrokenPipeError:

@@ -88,7 +88,9 @@ class TextColumn:
         probe = self._probe(self._no_number)
         if not self._forced and not (probe and Numbers(probe).valid.mean() > 0.25):
             return None
-        return Numbers(np.where(self._no_number, "", self._cells).tolist(), np.bincount(self._codes))
+        return Numbers(
+            np.where(self._no_number, "", self._cells).tolist(), np.bincount(self._codes)
+        )
 
     @property
     def evidence(self) -> str | None:

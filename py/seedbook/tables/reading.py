@@ -17,7 +17,7 @@ from seedbook.tables.columns import Conventions
 from seedbook.tables.grid import Grid
 from seedbook.tables.layout import ONE_COLUMN, find_layout, find_separator, first_rows
 from seedbook.tables.options import ReadOptions
-from seedbook.tables.profile import Profile, as_text, profile_columns
+from seedbook.tables.profile import Column, describe_columns
 from seedbook.tables.remarks import Remark, some
 from seedbook.view import Result, Table, View
 
@@ -47,26 +47,17 @@ class Reading(Result):
         return [remark for remark in self.remarks if remark.level == "question"]
 
     @cached_property
-    def columns(self) -> list[Profile]:
-        return profile_columns(self.frame)
-
-    def preview(self, rows: int = 10) -> list[list[str | None]]:
-        """The first rows as text, with None for a missing cell."""
-        cells = self.frame.head(rows).astype(object).to_numpy()
-        return [[None if pd.isna(cell) else as_text(cell) for cell in row] for row in cells]
+    def columns(self) -> list[Column]:
+        return [Column.of(name, series) for name, series in self.frame.items()]
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "rows": len(self.frame),
-            "columns": [column.name for column in self.columns],
-            "numeric": [column.name for column in self.columns if column.kind == "number"],
-            "missing": sum(column.missing for column in self.columns),
+            **describe_columns(self.columns),
             "fingerprint": fingerprint(self.frame),
             "decisions": self.decisions.to_dict(),
             "sheets": list(self.sheets),
             "ambiguities": [r.to_dict() for r in self.remarks if r.key.startswith(AMBIGUOUS)],
             "remarks": [r.to_dict() for r in self.remarks if not r.key.startswith(AMBIGUOUS)],
-            "profile": [column.to_dict() for column in self.columns],
         }
 
     def view(self) -> View:
@@ -78,7 +69,7 @@ class Reading(Result):
             t("table.columns"),
             [*header, t("table.heading.values")],
             [
-                [c.name, t(f"table.kind.{c.kind}"), str(c.missing), str(c.distinct), c.values]
+                [c.name, t(f"table.kind.{c.kind}"), str(c.missing), str(len(c.levels)), c.outline]
                 for c in self.columns
             ],
         )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from seedbook import inspect_table
 from seedbook.errors import SeedbookError
+from seedbook.tables.profile import preview
 
 PIECES = [
     *',,,;;\t\n\n\n\r"" .-%$(e0019|\0\1\x0b\x1c\x1f\x85\ufeff\u200e\u3000،٫٬۱１²',
@@ -41,7 +42,7 @@ def check(data, options):
     assert reading.frame.columns.is_unique
     assert len(reading.frame) == len(reading.rows) > 0
     assert json.dumps(reading.to_dict(), allow_nan=False)
-    assert repr(reading) and reading.preview()
+    assert repr(reading) and preview(reading.columns)
 
 
 @settings(max_examples=300)

@@ -1,0 +1,102 @@
+"""The options of `seedbook sweep` that make its set-up."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from seedbook.cli.reading import Command
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.lab.catalogue import FAMILIES, METRICS, SPLITS, TASKS
+from seedbook.tables.remarks import some
+
+if TYPE_CHECKING:
+    from seedbook.lab.datasets import Dataset
+    from seedbook.lab.setup import Model, Setup
+
+_METRICS = [name for names in METRICS.values() for name in names]
+_OPTIONS = [
+    click.option("--target", "-t", metavar="COLUMN", help="The column to predict."),
+    click.option(
+        "--model",
+        "-m",
+        "models",
+        multiple=True,
+        metavar="NAME",
+        help=f"One of {', '.join(FAMILIES)}; forest by default. Repeat it to compare models. "
+        "Parameters follow a colon, as in mlp:hidden_layer_sizes=64x32,max_iter=500.",
+    ),
+    click.option("--task", type=click.Choice(TASKS), metavar="TASK", help=f"{', '.join(TASKS)}."),
+    click.option(
+        "--metric", type=click.Choice(_METRICS), metavar="NAME", help=f"{', '.join(_METRICS)}."
+    ),
+    click.option("--seeds", type=int, metavar="N", help="Both of the next two."),
+    click.option("--model-seeds", type=int, metavar="N", help="5 by default."),
+    click.option("--split-seeds", type=int, metavar="N", help="5 by default; 30 for a verdict."),
+    click.option(
+        "--split", type=click.Choice(SPLITS), metavar="KIND", help=f"{', '.join(SPLITS)}."
+    ),
+    click.option("--split-column", metavar="COLUMN", help="The groups or the time to split by."),
+    click.option("--test-size", type=float, metavar="SHARE", help="0.25 by default."),
+    click.option("--folds", type=int, metavar="N", help="For kfold and time; 5 by default."),
+    click.option("--repeats", type=int, metavar="N", help="Shuffles of a kfold; 1 by default."),
+    click.option("--margin", type=float, help="The largest difference that does not matter."),
+    click.option("--drop", multiple=True, metavar="COLUMN", help="Leave it out. Repeatable."),
+    click.option(
+        "--undo",
+        multiple=True,
+        metavar="FIX",
+        help="Turn off a fix that the output names, such as duplicates. Repeatable.",
+    ),
+]
+
+
+def setup_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def choose_setup(base: "Setup", data: "Dataset", options: dict[str, Any]) -> "Setup":
+    """`base` with the options that were given."""
+    from seedbook.lab.datasets import propose_target
+
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    if (seeds := given.pop("seeds", None)) is not None:
+        given = {"model_seeds": seeds, "split_seeds": seeds, **given}
+    if "models" in given:
+        given["models"] = tuple(map(parse_model, given["models"]))
+    for name in ("drop", "undo"):
+        given[name] = (*getattr(base, name), *given.get(name, ()))
+    if "target" in given or "task" in given:  # What was proposed for another target is void.
+        base = base if given.get("target") == base.target else replace(base, task=None, metric=None)
+    setup = replace(base, **given)
+    clusters = setup.task == "clustering" or any(each.name == "kmeans" for each in setup.models)
+    if clusters and data.name:
+        return replace(setup, drop=(*setup.drop, propose_target(data) or ""))
+    if setup.target is not None or clusters:
+        return setup
+    if data.name is None:
+        raise SeedbookError(t("cli.no_target", known=some(data.columns, 20)))
+    return replace(setup, target=propose_target(data))
+
+
+def parse_model(text: str) -> "Model":
+    from seedbook.lab.setup import Model
+
+    name, _, rest = text.partition(":")
+    pairs = (pair.partition("=") for pair in rest.split(",") if pair.strip())
+    return Model(name.strip().lower(), {key.strip(): _value(value) for key, _, value in pairs})
+
+
+def _value(text: str) -> Any:
+    text = text.strip()
+    if "x" in text and text.replace("x", "").isdecimal():
+        return [int(size) for size in text.split("x") if size]
+    for read in (int, float):
+        try:
+            return read(text)
+        except ValueError:
+            continue
+    return None if text.lower() == "none" else text

@@ -1,0 +1,80 @@
+"""Where the fits run, and the progress bar that follows them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import click
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.progress import listening
+
+CONNECT_SECONDS = 10
+#: Without a terminal, progress is one line for each of this many parts of the work.
+LOG_LINES = 10
+
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes to use. All cores by default. The numbers do not depend on it.",
+)
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on this Dask cluster, such as tcp://127.0.0.1:8786. The table is sent to it.",
+)
+quiet_option = click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
+
+
+@contextmanager
+def workers(jobs: int | None, scheduler: str | None) -> Iterator[int]:
+    """Gives the `n_jobs` to run with."""
+    if scheduler is None:
+        yield jobs or -1
+        return
+    import joblib
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise SeedbookError(t("cli.no_dask")) from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError):
+        raise SeedbookError(t("cli.no_scheduler", address=scheduler)) from None
+    with client, joblib.parallel_config(backend="dask"):
+        yield -1
+
+
+@contextmanager
+def progress_bar(total: int | None, *, quiet: bool) -> Iterator[None]:
+    """One bar on standard error for all the sweeps inside. Without `total`, the first one's."""
+    if quiet:
+        yield
+        return
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    )
+    task = bar.add_task("", total=total)
+    done: dict[int, int] = {}
+    logged = 0
+
+    def advance(event: dict[str, Any]) -> None:
+        nonlocal logged
+        done[event["id"]] = event["done"]
+        count, whole = sum(done.values()), total or event["total"]
+        bar.update(task, completed=count, total=whole)
+        if bar.disable and (part := count * LOG_LINES // max(1, whole)) > logged:
+            logged = part
+            click.echo(t("cli.progress", done=count, total=whole), err=True)
+
+    with listening(advance), bar if console.is_terminal else nullcontext():
+        yield

@@ -1,0 +1,154 @@
+"""An experiment as Python that gives the same scores, for the user to read and change."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seedbook.lab.catalogue import METRICS
+from seedbook.lab.datasets import cells
+from seedbook.lab.source_writer import Code, SourceWriter
+from seedbook.lab.splitting import Scheme, split_units
+from seedbook.sweeps.overlap import row_identities
+
+if TYPE_CHECKING:
+    from seedbook.lab.experiment import Experiment
+
+
+def equivalent_python(experiment: "Experiment", file_name: str) -> str:
+    writer = SourceWriter()
+    if experiment.data.name:
+        blocks = [_bundled(experiment, writer)]
+    else:
+        blocks = [_rows(experiment, writer, file_name), _columns(experiment, writer)]
+    names = [tag.replace("-", "_") for tag in experiment.tags]
+    blocks += [_model(experiment.estimator(at), name, writer) for at, name in enumerate(names)]
+    if experiment.scheme:
+        blocks.append(_sweeps(experiment, experiment.scheme, names, writer))
+    else:
+        blocks.append(_clusters(experiment, names, writer))
+    return "\n\n".join([writer.header(), *("\n".join(block) for block in blocks)]) + "\n"
+
+
+def _bundled(experiment: "Experiment", writer: SourceWriter) -> list[str]:
+    data, setup = experiment.data, experiment.setup
+    writer.imports["sklearn.datasets"].add(loader := f"load_{data.name}")
+    *features, target = data.columns
+    labels = "data.target_names[data.target]" if data.columns[target].labels else "data.target"
+    used = [column.name for column in experiment.screening.features]
+    if used == features and setup.target in (target, None) and experiment.screening.rows.all():
+        return [f"data = {loader}()", f"X, y = data.data, {labels}"]
+    lines = [f"data = {loader}(as_frame=True)", f"table = data.data.assign({target}={labels})"]
+    return [*lines, *_kept_rows(experiment), *_columns(experiment, writer), "X = X.to_numpy()"]
+
+
+def _rows(experiment: "Experiment", writer: SourceWriter, file_name: str) -> list[str]:
+    unused = [question.column or "" for question in experiment.data.reading.questions]
+    reading = experiment.setup.reading
+    options = replace(reading, text=(*reading.text, *unused)).to_dict()
+    lines = [writer.call("table = sb.read_table", [repr(file_name)], options)]
+    for name, changes in experiment.screening.spellings.items():
+        lines.append(f"table[{name!r}] = table[{name!r}].replace({changes!r})")
+    return [*lines, *_kept_rows(experiment)]
+
+
+def _kept_rows(experiment: "Experiment") -> list[str]:
+    setup, columns, lines = experiment.setup, experiment.data.columns, []
+    for name in filter(None, (setup.target, setup.split_column)):
+        if np.isinf(columns[name].values).any():
+            lines.append(f"table = table[table[{name!r}].abs() < float('inf')]")
+        elif columns[name].missing:
+            lines.append(f"table = table.dropna(subset=[{name!r}])")
+    if (rare := experiment.screening.rare_classes) and setup.target:
+        classes = cells(replace(columns[setup.target], values=np.array(rare))).tolist()
+        lines.append(f"table = table[~table[{setup.target!r}].isin({classes!r})]")
+    return lines
+
+
+def _columns(experiment: "Experiment", writer: SourceWriter) -> list[str]:
+    encoding, screening = experiment.encoding, experiment.screening
+    groups = {"numbers": encoding.numbers, "words": encoding.words}
+    lines = [writer.assign(name, columns) for name, columns in groups.items() if columns]
+    lines.append(f"X = table[{' + '.join(name for name in groups if groups[name])}].copy()")
+    for column in screening.features:
+        cell = f"X[{column.name!r}]"
+        if column.kind == "boolean":
+            lines.append(f"{cell} = {cell}.astype(float)")
+        elif column.kind == "date":
+            writer.imports["pandas"] |= {"Timedelta", "Timestamp"}
+            lines.append(f"{cell} = ({cell} - Timestamp(0)) / Timedelta(days=1)")
+        elif column.name in screening.ranges:
+            lines.append(f"{cell} = {cell}.where({cell}.between{screening.ranges[column.name]!r})")
+    if (target := experiment.setup.target) is not None:
+        as_text = experiment.y.dtype == object and screening.column(target).kind == "number"
+        lines.append(f"y = table[{target!r}]{'.astype(str)' if as_text else ''}")
+    return lines
+
+
+def _model(estimator: Any, name: str, writer: SourceWriter) -> list[str]:
+    """The preprocessing is built up in named parts, which the models share where they can."""
+    parts = {}
+    if prepare := getattr(estimator, "named_steps", {}).get("prepare"):
+        scaled = "scaled" if "numbers__scale" in prepare.get_params() else "unscaled"
+        steps = {role: step for role, step, _ in prepare.transformers if step != "passthrough"}
+        parts = {
+            scaled: steps.get("numbers"),
+            "encoded": steps.get("words"),
+            f"prepare_{scaled}": prepare,
+        }
+    new = {label: part for label, part in parts.items() if part and not writer.knows(part)}
+    return [writer.assign(label, part) for label, part in {**new, name: estimator}.items()]
+
+
+def _sweeps(
+    experiment: "Experiment", scheme: Scheme, names: list[str], writer: SourceWriter
+) -> list[str]:
+    setup, lines = experiment.setup, []
+    options: dict[str, Any] = {"model_seeds": setup.model_seeds}
+    if scheme.units is not None and setup.split_column is not None:
+        lines.append(f"units = table[{setup.split_column!r}]")
+    elif scheme.units is not None:
+        lines.append(
+            f"units = {writer.name(row_identities)}(X, y)  # Identical rows stay together."
+        )
+    if scheme.by_seed:
+        options |= {"split_seeds": setup.split_seeds, "test_size": setup.test_size}
+        options |= {"stratify": True} if setup.split == "stratified" else {}
+    else:
+        kind, keywords = scheme.splitter()
+        if setup.split == "stratified":
+            splitter = writer.call(
+                writer.name(kind), [], {**keywords, "random_state": Code("seed")}
+            )
+            splitter += f" for seed in range({setup.split_seeds})"
+        else:
+            splitter = writer.call(writer.name(kind), [], keywords)
+        if scheme.units is None:
+            lines.append(f"splits = {splitter}")
+        else:
+            lines.append(f"splitters = [\n    {splitter}\n]")
+            lines.append(f"splits = {writer.name(split_units)}(splitters, units, y)")
+        options["cv"] = Code("splits")
+    if scheme.units is not None and setup.split != "time":
+        options["groups"] = Code("units")
+    options["scoring"] = METRICS[experiment.task][setup.metric or ""]
+    sweeps = ["sweep"] if len(names) == 1 else [f"{name}_sweep" for name in names]
+    for sweep, name in zip(sweeps, names, strict=True):
+        lines.append(writer.call(f"{sweep} = sb.seed_sweep", [name, "X", "y"], options))
+    margin = {} if setup.margin is None else {"margin": setup.margin}
+    if len(names) > 1:
+        lines.append(writer.call("result = sb.compare", sweeps, margin))
+    return [*lines, *_shown("sweep" if len(names) == 1 else "result")]
+
+
+def _clusters(experiment: "Experiment", names: list[str], writer: SourceWriter) -> list[str]:
+    lines = []
+    for name, model in zip(names, experiment.setup.models, strict=True):
+        options = {"k": experiment.cluster_counts(model), "seeds": experiment.setup.model_seeds}
+        lines += [writer.call("result = sb.cluster_stability", [name, "X"], options)]
+        lines += _shown("result")
+    return lines
+
+
+def _shown(name: str) -> list[str]:
+    return [f"print({name})  # In a notebook, display({name}) also draws the charts."]

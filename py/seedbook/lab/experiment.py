@@ -1,0 +1,315 @@
+"""`Experiment`: a table and a set-up, checked and ready to run."""
+
+import hashlib
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seedbook.analyses.cluster_fits import subsample_size
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
+from seedbook.lab.datasets import Dataset, cells
+from seedbook.lab.pipelines import Encoding, build_pipeline
+from seedbook.lab.screening import Fix, Screening
+from seedbook.lab.setup import Model, Setup
+from seedbook.lab.splitting import Scheme, can_stratify, class_sizes, find_units
+from seedbook.provenance import current_platform
+from seedbook.sweeps.parts import Run
+from seedbook.sweeps.plan import SweepPlan, plan_sweep
+from seedbook.tables.remarks import some
+
+if TYPE_CHECKING:
+    from seedbook.lab.outcome import Outcome
+
+_IN_BROWSER = sys.platform == "emscripten"
+MAX_FITS = 10_000 if _IN_BROWSER else 100_000
+#: Every run keeps its predictions, and every split its rows.
+MAX_KEPT_VALUES = 50_000_000 if _IN_BROWSER else 1_000_000_000
+#: Accuracy says little once one class has this share of the rows.
+LOPSIDED = 0.8
+SMALL_CLASS = 5
+ENTRY_VERSION = 1
+#: Seeds and subsamples, each on the data and on noise.
+CLUSTER_CURVES = 4
+
+#: A finished run as JSON, to be stored and passed back as `finished`.
+Entry = Mapping[str, Any]
+
+
+class Experiment:
+    """Creating one fits nothing, and raises `SeedbookError` for a set-up that cannot run."""
+
+    def __init__(self, data: Dataset, setup: Setup) -> None:
+        self.data = data
+        setup = _with_exact_names(setup, data)
+        self.screening = Screening(data, setup)
+        self.task: Task = self.screening.task
+        self.encoding = Encoding.of(self.screening.features, by_name=data.own is not None)
+        self.X, self.y = self._features(), self._target(setup)
+        self.scheme: Scheme | None = None
+        setup = replace(setup, task=self.task, models=self._models(setup))
+        if self.task != "clustering":
+            self.scheme = self._split(replace(setup, metric=self._metric(setup)))
+        #: The set-up with every proposal filled in.
+        self.setup = self.scheme.setup if self.scheme else setup
+        self._check_size()
+
+    @property
+    def fixes(self) -> list[Fix]:
+        return self.screening.fixes
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [t(key, **values) for key, values in self.screening.notes]
+        if crowded := self.encoding.crowded:
+            most = self.encoding.most_categories - 1
+            notes.append(t("lab.note.crowded", columns=some(crowded), most=most))
+        return notes
+
+    @property
+    def total_fits(self) -> int:
+        if self.scheme is None:
+            return (
+                CLUSTER_CURVES
+                * self.setup.model_seeds
+                * sum(len(self.cluster_counts(m)) for m in self.setup.models)
+            )
+        return len(self.setup.models) * self.scheme.count * self.setup.model_seeds
+
+    @property
+    def names(self) -> list[str]:
+        """What results call each model. Two of a kind are told apart by their parameters."""
+        kinds = Counter(model.name for model in self.setup.models)
+        names = []
+        for model in self.setup.models:
+            name = model.family.label(self.task)
+            values = ", ".join(f"{key}={value}" for key, value in model.parameters.items())
+            names.append(f"{name} ({values})" if kinds[model.name] > 1 and values else name)
+        return names
+
+    @property
+    def tags(self) -> list[str]:
+        """A short English word for each model, for file names."""
+        kinds = [model.name for model in self.setup.models]
+        return [k if kinds.count(k) == 1 else f"{k}-{at}" for at, k in enumerate(kinds, 1)]
+
+    def cluster_counts(self, model: Model) -> range:
+        most = model.parameters.get(MOST_CLUSTERS.name, MOST_CLUSTERS.default)
+        return range(2, min(most, subsample_size(len(self.X))) + 1)
+
+    def estimator(self, model: int) -> Any:
+        return build_pipeline(self.setup.models[model], self.task, self.encoding)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What a page shows before the run."""
+        return {
+            "setup": self.setup.to_dict(),
+            "rows": len(self.X),
+            "features": [column.name for column in self.screening.features],
+            "fixes": [fix.to_dict() for fix in self.fixes],
+            "notes": self.notes,
+            "names": self.names,
+            "total_fits": self.total_fits,
+        }
+
+    def run(
+        self,
+        *,
+        n_jobs: int | None = None,
+        finished: Iterable[Entry] = (),
+        on_run: Callable[[Entry], object] | None = None,
+    ) -> "Outcome":
+        """Fit what `finished` lacks. `on_run` gets each new run, to store for a later `finished`.
+
+        An entry counts only for the same data, model, splits, metric, versions and platform, so
+        entries of any other experiment may be mixed in.
+        """
+        from seedbook.lab.outcome import Outcome
+
+        if self.scheme is None:
+            return Outcome(
+                self, clusters=[self._cluster(at, n_jobs) for at in range(len(self.names))]
+            )
+        sweeps = []
+        for plan, key, runs in zip(self.plans, self.keys, self._runs(finished), strict=True):
+
+            def store(run: Run, key: str = key) -> None:
+                if on_run:
+                    on_run(entry_of(key, run))
+
+            sweeps.append(plan.run(n_jobs=n_jobs, finished=runs, on_run=store))
+        return Outcome(self, sweeps)
+
+    def collect(self, finished: Iterable[Entry]) -> "Outcome":
+        """The results so far, as after Stop. Nothing is fitted."""
+        from seedbook.lab.outcome import Outcome
+
+        pairs = zip(self.plans, self._runs(finished), strict=True)
+        return Outcome(self, [plan.collect(runs) for plan, runs in pairs])
+
+    def count_finished(self, finished: Iterable[Entry]) -> int:
+        """How many of `total_fits` need not be fitted again."""
+        pairs = zip(self.plans, self._runs(finished), strict=True)
+        return sum(len({run.key for run in runs} & {*plan.sweep.keys()}) for plan, runs in pairs)
+
+    @cached_property
+    def plans(self) -> list[SweepPlan]:
+        if self.scheme is None:
+            return []
+        options = {
+            "model_seeds": self.setup.model_seeds,
+            "scoring": METRICS[self.task][self.setup.metric or ""],
+            **self.scheme.options(self.y),
+        }
+        return [
+            plan_sweep(self.estimator(at), self.X, self.y, name=name, **options)
+            for at, name in enumerate(self.names)
+        ]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """For each model, a digest of all that decides a run's result, other than its seeds."""
+        keys = []
+        for model, plan in zip(self.setup.models, self.plans, strict=False):
+            sweep = plan.sweep
+            assert sweep.data is not None
+            facts = [
+                *(
+                    sweep.data.x_fingerprint,
+                    sweep.data.y_fingerprint,
+                    self.scheme and self.scheme.identity(),
+                ),
+                *(self.task, self.setup.metric, model.to_dict()),
+                *(dict(sweep.versions), current_platform()),
+            ]
+            keys.append(hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24])
+        return keys
+
+    def _runs(self, finished: Iterable[Entry]) -> list[list[Run]]:
+        runs: dict[str, list[Run]] = {key: [] for key in self.keys}
+        for entry in finished:
+            if not isinstance(entry, Mapping) or type(version := entry.get("version")) is not int:
+                raise SeedbookError(t("lab.error.not_a_run"))
+            if version > ENTRY_VERSION:
+                raise SeedbookError(t("lab.error.newer_run", version=version, known=ENTRY_VERSION))
+            if (key := str(entry.get("key"))) in runs:
+                runs[key].append(Run.from_dict(entry.get("run", {})))
+        return [runs[key] for key in self.keys]
+
+    def _cluster(self, model: int, n_jobs: int | None) -> Any:
+        from seedbook import cluster_stability
+
+        k = self.cluster_counts(self.setup.models[model])
+        seeds = self.setup.model_seeds
+        return cluster_stability(self.estimator(model), self.X, k=k, seeds=seeds, n_jobs=n_jobs)
+
+    def _features(self) -> Any:
+        features = self.screening.features
+        if self.data.own is None:
+            return np.column_stack([column.values for column in features])
+        import pandas as pd
+
+        columns = {}
+        for column in features:
+            if column.kind == "text":
+                codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
+                columns[column.name] = pd.array(column.labels, "str").take(codes, allow_fill=True)
+            else:
+                columns[column.name] = column.values
+        return pd.DataFrame(columns)
+
+    def _target(self, setup: Setup) -> Any:
+        if setup.target is None:
+            return None
+        target = self.screening.column(setup.target)
+        if self.task == "regression":
+            return target.values
+        values = cells(target)
+        # scikit-learn takes no fractions for classes.
+        return values.astype(str).astype(object) if values.dtype.kind == "f" else values
+
+    def _models(self, setup: Setup) -> tuple[Model, ...]:
+        models = setup.models or (Model("kmeans" if self.task == "clustering" else "forest"),)
+        for model in models:
+            name, task = model.family.label(), t(f"lab.task.{self.task}")
+            if self.task not in model.family.classes:
+                key = "lab.error.no_target" if self.task == "clustering" else "lab.error.wrong_task"
+                raise SeedbookError(t(key, model=name, task=task))
+            if len(self.X) > (limit := model.family.most_rows):
+                raise SeedbookError(t("lab.error.too_many_rows", model=name, limit=f"{limit:,}"))
+        return tuple(model for at, model in enumerate(models) if model not in models[:at])
+
+    def _metric(self, setup: Setup) -> str:
+        known = METRICS[self.task]
+        sizes = np.unique(self.screening.column(setup.target or "").values, return_counts=True)[1]
+        if setup.metric is None:
+            lopsided = self.task == "classification" and sizes.max() >= LOPSIDED * sizes.sum()
+            return "balanced_accuracy" if lopsided else next(iter(known))
+        if setup.metric not in known:
+            slots = {"metric": setup.metric, "task": t(f"lab.task.{self.task}")}
+            raise SeedbookError(t("lab.error.wrong_metric", known=", ".join(known), **slots))
+        if setup.metric == "roc_auc" and len(sizes) != 2:
+            raise SeedbookError(t("lab.error.not_binary", count=len(sizes)))
+        return setup.metric
+
+    def _split(self, setup: Setup) -> Scheme:
+        units = find_units(self.screening, setup, self.X, self.y)
+        stratifiable = can_stratify(self.screening, setup, units)
+        split = setup.split or ("stratified" if stratifiable else "random")
+        if split == "stratified" and self.task != "classification":
+            raise SeedbookError(t("lab.error.stratified_regression"))
+        if self.task == "classification":
+            target = self.screening.column(setup.target or "")
+            sizes = class_sizes(target, None if setup.split_column else units)
+            order = np.argsort(sizes, kind="stable")
+            small = [target.label(target.levels[at]) for at in order if sizes[at] < SMALL_CLASS]
+            if split == "stratified" and not stratifiable:
+                smallest = target.label(target.levels[order[0]])
+                raise SeedbookError(
+                    t("lab.error.cannot_stratify", value=smallest, count=sizes.min())
+                )
+            if small:
+                slots = {"classes": some(small, 10), "least": SMALL_CLASS}
+                self.screening.notes.append(("lab.note.small_classes", slots))
+        return Scheme(replace(setup, split=split), units)
+
+    def _check_size(self) -> None:
+        fits = self.total_fits
+        if fits > MAX_FITS:
+            raise SeedbookError(
+                t("lab.error.too_many_fits", count=f"{fits:,}", limit=f"{MAX_FITS:,}")
+            )
+        per_fit = len(self.X) * (
+            max(self.setup.test_size, 1 / self.setup.folds) if self.scheme else 1
+        )
+        per_split = len(self.X) * (self.scheme.count if self.scheme else 0) * len(self.setup.models)
+        if (share := (fits * per_fit + per_split) / MAX_KEPT_VALUES) > 1:
+            most = f"{int(fits / share):,}"
+            raise SeedbookError(t("lab.error.too_many_fits", count=f"{fits:,}", limit=most))
+
+
+def entry_of(key: str, run: Run) -> Entry:
+    return {"version": ENTRY_VERSION, "key": key, "run": run.to_dict()}
+
+
+def _with_exact_names(setup: Setup, data: Dataset) -> Setup:
+    """Also leaves out the column of a split that has no use for one."""
+    target = None if setup.target is None else data.find(setup.target)
+    split = setup.split or ("grouped" if setup.split_column is not None else None)
+    column = setup.split_column if split in ("grouped", "time") and target is not None else None
+    column = None if column is None else data.find(column)
+    if split == "grouped" and column is None and target is not None:
+        raise SeedbookError(t("lab.error.no_groups"))
+    if column is not None and column == target:
+        raise SeedbookError(t("lab.error.split_by_target", column=column))
+    drop = tuple(map(data.find, setup.drop))
+    return replace(
+        setup, dataset=data.name, target=target, split=split, split_column=column, drop=drop
+    )

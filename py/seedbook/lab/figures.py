@@ -1,0 +1,100 @@
+"""Results as plain numbers, for programs and spreadsheets. Keys and headers are not translated."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from seedbook.statistics.spread import Spread
+from seedbook.sweeps.sweep import Sweep
+
+if TYPE_CHECKING:
+    from seedbook.lab.outcome import Outcome
+
+CURVES = ("seeds", "subsamples", "reference_seeds", "reference_subsamples")
+
+
+def outcome_figures(outcome: "Outcome") -> dict[str, Any]:
+    """The first model's figures stand at the top too, since most experiments have one model."""
+    experiment = outcome.experiment
+    about = experiment.to_dict()
+    models = [_sweep_figures(outcome, at) for at in range(len(outcome.sweeps))]
+    models += [_cluster_figures(each) for each in outcome.clusters]
+    for figures, model in zip(models, experiment.setup.models, strict=True):
+        figures["model"] = model.name
+    remarks = experiment.data.own.remarks if experiment.data.own else ()
+    return as_json(
+        {
+            "sentence": outcome.sentence,
+            **{name: about["setup"][name] for name in ("target", "task", "metric")},
+            **models[0],
+            "models": models,
+            "comparison": outcome.comparison and comparison_figures(outcome.comparison),
+            **{name: about[name] for name in ("rows", "features", "fixes", "setup")},
+            "notes": [*(remark.message for remark in remarks), *about["notes"]],
+        }
+    )
+
+
+def _sweep_figures(outcome: "Outcome", model: int) -> dict[str, Any]:
+    sweep, sources = outcome.sweeps[model], outcome.sources[model]
+    summary = sweep.summary()
+    return {
+        "name": sweep.name,
+        **{name: getattr(summary, name) for name in ("mean", "min", "max", "std", "low", "high")},
+        "greater_is_better": sweep.metric.greater_is_better,
+        "scores": sweep.scores.tolist(),
+        "failed": len(sweep.failed),
+        "unconverged": len(sweep.unconverged),
+        "sources": sources and {name: asdict(each) for name, each in sources.only.items()},
+    }
+
+
+def _cluster_figures(stability: Any) -> dict[str, Any]:
+    curves = {
+        curve: {str(k): _ends(spread) for k, spread in getattr(stability, curve).items()}
+        for curve in CURVES
+    }
+    return {"name": stability.name, **curves}
+
+
+def _ends(spread: Spread) -> dict[str, float]:
+    return {"mean": spread.mean, "min": spread.min, "max": spread.max}
+
+
+def comparison_figures(comparison: Any) -> dict[str, Any]:
+    sentence = {"sentence": comparison.view().sentence}
+    if hasattr(comparison, "pairs"):
+        pairs = [comparison_figures(pair) for pair in comparison.pairs]
+        return {**sentence, "best": comparison.best, "pairs": pairs}
+    names = ("verdict", "difference", "low", "high", "p_value", "margin", "runs_needed")
+    figures = {name: getattr(comparison, name) for name in names}
+    return as_json({**sentence, "a": comparison.names[0], "b": comparison.names[1], **figures})
+
+
+def as_json(value: Any) -> Any:
+    """JSON has no NaN and no infinity, so they become null."""
+    if isinstance(value, Mapping):
+        return {key: as_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def run_rows(outcome: "Outcome") -> Iterator[list[object]]:
+    if outcome.experiment.task == "clustering":
+        yield ["model", "agreement_between", "k", "mean_ari", "min_ari", "max_ari"]
+        for name, stability in zip(outcome.experiment.names, outcome.clusters, strict=False):
+            for curve in CURVES:
+                for k, spread in getattr(stability, curve).items():
+                    yield [name, curve, k, *_ends(spread).values()]
+        return
+    yield ["model", "target", "metric", "split", "model_seed", "score", "converged", "error"]
+    for sweep in outcome.sweeps:
+        yield from _sweep_rows(sweep, outcome.experiment.setup.target)
+
+
+def _sweep_rows(sweep: Sweep, target: str | None) -> Iterator[list[object]]:
+    for run in sweep.runs:
+        about = [sweep.name, target, sweep.metric.name]
+        yield [*about, run.split, run.model_seed, run.score, run.converged, run.error]

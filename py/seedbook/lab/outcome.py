@@ -1,0 +1,212 @@
+"""`Outcome`: the results of an experiment, and everything that can be taken away from it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import seedbook as sb
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.lab.datasets import BUNDLED
+from seedbook.lab.figures import outcome_figures, run_rows
+from seedbook.lab.prediction_errors import errors_view
+from seedbook.lab.spreadsheet import to_csv
+from seedbook.sweeps.sweep import Sweep
+from seedbook.view import Chart, Result, Table, View
+
+if TYPE_CHECKING:
+    from seedbook.lab.experiment import Experiment
+
+
+@dataclass(frozen=True)
+class Section:
+    #: "verdict", "scores", "sources", "confusion", "errors", "clusters" or "data".
+    kind: str
+    view: View
+    #: The position and the name of the model that it is about, if it is about one.
+    model: int | None = None
+    name: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.kind if self.model is None else f"{self.kind}-{self.model}"
+
+    @property
+    def title(self) -> str:
+        return t(f"lab.section.{self.kind}", model=self.name)
+
+    def to_dict(self) -> dict[str, Any]:
+        about = {"id": self.id, "kind": self.kind, "model": self.model, "title": self.title}
+        return {**about, "view": self.view.to_dict()}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Outcome(Result):
+    """`model` is a position in `experiment.setup.models` throughout."""
+
+    experiment: "Experiment"
+    sweeps: Sequence[Sweep] = ()
+    clusters: Sequence[Any] = ()
+
+    @property
+    def failed(self) -> int:
+        return sum(len(sweep.failed) for sweep in self.sweeps)
+
+    @property
+    def complete(self) -> bool:
+        if self.experiment.task == "clustering":
+            return len(self.clusters) == len(self.experiment.names)
+        return not any(sweep.unfinished for sweep in self.sweeps)
+
+    @cached_property
+    def comparison(self) -> Any:
+        """None for one model, and while the models have too few runs in common."""
+        with suppress(SeedbookError):
+            if len(self.sweeps) > 1 and self.complete:
+                return sb.compare(*self.sweeps, margin=self.experiment.setup.margin)
+        return None
+
+    @cached_property
+    def sources(self) -> list[Any]:
+        """For each model, `variance_sources`, or None without two seeds on each of two splits."""
+        return [_sources_if_possible(sweep) for sweep in self.sweeps]
+
+    def sections(self) -> list[Section]:
+        """The verdict, then each model's results, then what was done to the data."""
+        sections = [Section("verdict", self.comparison.view())] if self.comparison else []
+        names = self.experiment.names
+        for model in range(len(self.sweeps)):
+            said: set[str] = set()
+            for kind, view in self._views(model).items():
+                notes = [note for note in view.notes if note not in said]
+                said.update(notes)
+                sections.append(Section(kind, replace(view, notes=notes), model, names[model]))
+        for model, stability in enumerate(self.clusters):
+            sections.append(Section("clusters", stability.view(), model, names[model]))
+        return [*sections, Section("data", self._data_view())]
+
+    def view(self) -> View:
+        """The main answer: the verdict, or else the first model's scores or clusters."""
+        results = [self.comparison, *self.sweeps, *self.clusters]
+        main: Result | None = next((each for each in results if each is not None), None)
+        return main.view() if main else View(t("lab.error.no_runs"))
+
+    @property
+    def sentence(self) -> str:
+        """The paragraph to paste in a report."""
+        return self.to_text()
+
+    def title(self, file_name: str) -> str:
+        setup = self.experiment.setup
+        table = t(f"lab.dataset.{setup.dataset}") if setup.dataset else file_name
+        key = "lab.report.title.clustering" if setup.target is None else "lab.report.title"
+        return t(key, target=setup.target, table=table)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What a page shows."""
+        sections = [section.to_dict() for section in self.sections()]
+        return {"sentence": self.sentence, "complete": self.complete, "sections": sections}
+
+    def figures(self) -> dict[str, Any]:
+        """The numbers, as JSON."""
+        return outcome_figures(self)
+
+    def runs_csv(self) -> bytes:
+        return to_csv(run_rows(self))
+
+    def record(self, model: int = 0) -> bytes:
+        """A sweep's record that also holds the set-up."""
+        from seedbook.lab.records import lab_record
+
+        return lab_record(self.experiment, self._sweep(model), model)
+
+    def fitted_model(self, model: int = 0) -> Any:
+        """Fitted on all rows, with seed 0: the best seed would only be the luckiest."""
+        self._sweep(model)
+        return self.experiment.plans[model].fit(0)
+
+    def model_file(self, model: int = 0) -> bytes:
+        """`fitted_model` in the format of `save_model`."""
+        from seedbook.lab.records import file_bytes
+
+        fitted = self.fitted_model(model)
+        return file_bytes(lambda path: sb.save_model(fitted, path))
+
+    def python(self, file_name: str) -> str:
+        """Code that gives the same scores. It reads the user's table from `file_name`."""
+        from seedbook.lab.equivalent import equivalent_python
+
+        return equivalent_python(self.experiment, file_name)
+
+    def report(self, draw: Callable[[Chart], str], file_name: str) -> str:
+        """Self-contained HTML. `draw` gives the SVG of each chart of `sections`, in their order."""
+        from seedbook.lab.report import html_report
+
+        return html_report(self, draw, file_name)
+
+    def _sweep(self, model: int) -> Sweep:
+        if not self.sweeps:
+            raise SeedbookError(t("lab.error.no_sweep"))
+        return self.sweeps[model]
+
+    def _views(self, model: int) -> dict[str, View]:
+        sweep = self.sweeps[model]
+        views = {"scores": sweep.view()}
+        if not sweep.scored:
+            return views
+        if sources := self.sources[model]:
+            views["sources"] = sources.view()
+            views["scores"] = replace(views["scores"], charts=views["scores"].charts[:1])
+        experiment = self.experiment
+        if experiment.task == "classification":
+            views["confusion"] = sb.confusion_spread(sweep).view()
+        else:
+            rows = experiment.data.rows[experiment.screening.rows]
+            views["errors"] = errors_view(sweep, experiment.setup.target or "", rows)
+        return views
+
+    def _data_view(self) -> View:
+        experiment = self.experiment
+        data, setup = experiment.data, experiment.setup
+        rows = {"rows": f"{len(experiment.X):,}", "all_rows": f"{len(data.rows):,}"}
+        sentence = t("lab.data.sentence", features=np.shape(experiment.X)[1], **rows)
+        used = {
+            None,
+            setup.target,
+            setup.split_column,
+            *(c.name for c in experiment.screening.features),
+        }
+        remarks = (
+            [r for r in data.own.remarks if r.column in used or r.level != "note"]
+            if data.own
+            else []
+        )
+        notes = [each.message for each in (*experiment.fixes, *remarks)] + experiment.notes
+        if data.name:
+            notes.append(t("lab.data.credit", credit=BUNDLED[data.name].credit))
+        choices = {
+            "target": setup.target,
+            "task": t(f"lab.task.{setup.task}"),
+            "metric": setup.metric and t(f"lab.metric.{setup.metric}"),
+            "split": setup.split and t(f"lab.split.{setup.split}"),
+            "split_column": setup.split_column,
+        }
+        lines = [[t(f"lab.setup.{name}"), value] for name, value in choices.items() if value]
+        for name, model in zip(experiment.names, setup.models, strict=True):
+            values = model.family.values(experiment.task, model.parameters)
+            lines.append([name, ", ".join(f"{key}={value}" for key, value in values.items())])
+        header = [t("table.heading.choice"), t("table.heading.value")]
+        tables = [Table(t("lab.data.setup"), header, lines)]
+        return View(
+            sentence, notes, tables=tables + ([data.own.decision_table()] if data.own else [])
+        )
+
+
+def _sources_if_possible(sweep: Sweep) -> Any:
+    with suppress(SeedbookError):
+        return sb.variance_sources(sweep)
+    return None

@@ -1,0 +1,95 @@
+"""Models with their preprocessing, from plain scikit-learn classes, to be fitted inside each run."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.lab.catalogue import Task
+from seedbook.lab.setup import Model
+from seedbook.tables.profile import Column
+
+MAX_ENCODED_WIDTH = 20_000
+MAX_ENCODED_CELLS = 25_000_000 if sys.platform == "emscripten" else 500_000_000
+#: A text column gets a column for each of its commonest values, fewer in a long table.
+MOST_CATEGORIES = 200
+FEWEST_CATEGORIES = 10
+CATEGORY_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How the features become numbers."""
+
+    numbers: list[str]
+    words: list[str]
+    imputes: bool
+    most_categories: int
+    #: The text columns with more values than that.
+    crowded: list[str]
+    #: Whether the features come as a DataFrame.
+    by_name: bool
+
+    @classmethod
+    def of(cls, features: Sequence[Column], *, by_name: bool) -> "Encoding":
+        words = [column for column in features if column.kind == "text"]
+        numbers = [column for column in features if column.kind != "text"]
+        rows = len(features[0].values)
+        affordable = CATEGORY_CELLS // (rows * max(1, len(words)))
+        most = max(FEWEST_CATEGORIES, min(MOST_CATEGORIES, affordable))
+        width = len(numbers) + sum(min(most, len(column.levels) + 1) for column in words)
+        if width > MAX_ENCODED_WIDTH or width * rows > MAX_ENCODED_CELLS:
+            sizes = {
+                "width": width,
+                "rows": rows,
+                "most": MAX_ENCODED_WIDTH,
+                "cells": MAX_ENCODED_CELLS,
+            }
+            raise SeedbookError(t("lab.error.too_wide", **{k: f"{n:,}" for k, n in sizes.items()}))
+        return cls(
+            [column.name for column in numbers],
+            [column.name for column in words],
+            any(len(column.present) < rows for column in numbers),
+            most,
+            [column.name for column in words if len(column.levels) >= most],
+            by_name,
+        )
+
+    def steps(self, *, scaled: bool) -> list[tuple[str, Any]]:
+        numeric: list[tuple[str, Any]] = []
+        if self.imputes:
+            from sklearn.impute import SimpleImputer
+
+            numeric.append(("impute", SimpleImputer(strategy="median", keep_empty_features=True)))
+        if scaled:
+            numeric.append(("scale", StandardScaler()))
+        if not self.by_name:
+            return numeric
+        from sklearn.compose import ColumnTransformer
+
+        encoder = OneHotEncoder(
+            handle_unknown="infrequent_if_exist",
+            max_categories=self.most_categories if self.crowded else None,
+            sparse_output=False,
+        )
+        parts = [
+            ("numbers", Pipeline(numeric) if numeric else "passthrough", self.numbers),
+            ("words", encoder, self.words),
+        ]
+        return [("prepare", ColumnTransformer([part for part in parts if part[2]]))]
+
+
+def build_pipeline(model: Model, task: Task, encoding: Encoding) -> Any:
+    family = model.family
+    estimator = family.build(task, model.parameters)
+    if task == "regression" and family.scales_target:
+        from sklearn.compose import TransformedTargetRegressor
+
+        estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
+    steps = [] if model.name == "dummy" else encoding.steps(scaled=family.scales_features)
+    return Pipeline([*steps, ("model", estimator)]) if steps else estimator

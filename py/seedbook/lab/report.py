@@ -1,0 +1,85 @@
+"""A report as one HTML file that loads nothing and runs nothing."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from seedbook import markup
+from seedbook.i18n import RIGHT_TO_LEFT, get_language, t
+from seedbook.view import Chart, Table
+
+if TYPE_CHECKING:
+    from seedbook.lab.outcome import Outcome, Section
+
+Draw = Callable[[Chart], str]
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def draw_on_desktop(chart: Chart) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(chart.standalone(), allowed_base_urls=[])
+
+
+def html_report(outcome: "Outcome", draw: Draw, file_name: str) -> str:
+    language = get_language()
+    title = escape(outcome.title(file_name))
+    style = Path(__file__).with_name("report.css").read_text("utf-8")
+    sections = "\n".join(_section(section, draw) for section in outcome.sections())
+    return f"""<!doctype html>
+<html lang="{language}" dir="{"rtl" if language in RIGHT_TO_LEFT else "ltr"}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<main>
+<header>
+<p class="kicker">{escape(t("lab.report.kicker"))}</p>
+<h1>{title}</h1>
+<p class="answer">{escape(outcome.sentence)}</p>
+</header>
+{sections}
+<section>
+<h2>{escape(t("lab.report.python"))}</h2>
+<pre dir="ltr"><code>{escape(outcome.python(file_name))}</code></pre>
+</section>
+</main>
+</body>
+</html>
+"""
+
+
+def _section(section: "Section", draw: Draw) -> str:
+    view = section.view
+    notes = "".join(f"<li>{escape(note)}</li>" for note in view.notes)
+    parts = [
+        f"<h2>{escape(section.title)}</h2>",
+        f"<p>{escape(view.sentence)}</p>",
+        *(_figure(chart, draw) for chart in view.charts),
+        f"<ul>{notes}</ul>" if notes else "",
+        _tables(view.tables),
+    ]
+    return "<section>\n" + "\n".join(filter(None, parts)) + "\n</section>"
+
+
+def _figure(chart: Chart, draw: Draw) -> str:
+    # As an image, a drawing can run no script, whatever a label in it says.
+    source = f"data:image/svg+xml;base64,{b64encode(draw(chart).encode()).decode()}"
+    return (
+        f'<figure><img src="{source}" alt="{escape(chart.description)}"></figure>\n'
+        f"<details><summary>{escape(t('lab.report.as_table'))}</summary>"
+        f"{_tables([chart.table])}</details>"
+    )
+
+
+def _tables(tables: Sequence[Table]) -> str:
+    return "\n".join(
+        f'<div class="scroll" tabindex="0">{markup.html([], [table])}</div>' for table in tables
+    )

@@ -1,0 +1,245 @@
+"""Makes a table fit to learn from. Each change is a `Fix` that is shown, and most can be undone."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.lab import suspects
+from seedbook.lab.catalogue import Task
+from seedbook.lab.datasets import Dataset, folded
+from seedbook.lab.setup import Setup
+from seedbook.tables.profile import Column
+from seedbook.tables.remarks import some
+
+FEWEST_ROWS = 8
+#: A whole-number target with no more values than this is taken for classes.
+MOST_NUMBERED_CLASSES = 10
+MOST_CLASSES = 200
+#: How many times the range of the middle 90% a value must lie outside it to be taken for a slip.
+WILD = 10_000
+
+
+@dataclass(frozen=True)
+class Fix:
+    #: "kind" or "kind:column". In `Setup.undo` it turns the fix off.
+    id: str
+    values: Mapping[str, Any]
+    applied: bool = True
+    #: False where no model could run without it.
+    undoable: bool = True
+
+    @property
+    def message(self) -> str:
+        kind, _, column = self.id.partition(":")
+        return t(
+            f"lab.fix.{kind}" + ("" if self.applied else ".undone"), column=column, **self.values
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        flags = {"applied": self.applied, "undoable": self.undoable}
+        return {"id": self.id, "message": self.message, **flags}
+
+
+class Screening:
+    """The rows and columns of `data` that an experiment uses. `setup` names columns exactly."""
+
+    def __init__(self, data: Dataset, setup: Setup) -> None:
+        self.fixes: list[Fix] = []
+        #: What is worth saying although nothing was changed: a string's key and its slots.
+        self.notes: list[tuple[str, dict[str, Any]]] = []
+        #: Which rows of the data set are used.
+        self.rows = np.ones(len(data.rows), dtype=bool)
+        #: For a column, the spellings that are replaced; and the range outside which it is missing.
+        self.spellings: dict[str, dict[str, str]] = {}
+        self.ranges: dict[str, tuple[float, float]] = {}
+        self.rare_classes: list[float] = []
+        self._data, self._setup = data, setup
+        roles = (setup.target, setup.split_column)
+        self._columns = {
+            name: column
+            for name, column in data.columns.items()
+            if name in roles or name not in setup.drop
+        }
+        self._features = [name for name in self._columns if name not in roles]
+        if data.own:
+            self._refuse_ambiguous(data.own.questions)
+        for name in filter(None, roles):
+            self._merge_spellings(name)
+            self._drop_rows_without(name)
+        self.task = self._check_target()
+        if (
+            data.own
+        ):  # The bundled data sets are clean, and keep the columns that they are known by.
+            self._screen_features()
+        if not self._features:
+            left_out = " ".join(fix.message for fix in self.fixes if fix.applied)
+            raise SeedbookError(t("lab.error.no_features", reasons=left_out).strip())
+
+    def column(self, name: str) -> Column:
+        return self._columns[name]
+
+    @property
+    def features(self) -> list[Column]:
+        return [self._columns[name] for name in self._features]
+
+    def fix(self, id: str, *, undoable: bool = True, **values: Any) -> bool:
+        """Reports a fix, and says whether to apply it."""
+        applied = not undoable or id not in self._setup.undo
+        self.fixes.append(Fix(id, values, applied, undoable))
+        return applied
+
+    def _refuse_ambiguous(self, questions: list[Any]) -> None:
+        for question in questions:
+            if question.column in self._columns:
+                raise SeedbookError(question.message)
+
+    def _keep(self, rows: NDArray[np.bool_]) -> None:
+        self.rows[self.rows] = rows
+        self._columns = {name: column.only(rows) for name, column in self._columns.items()}
+
+    def _row_numbers(self, chosen: NDArray[np.bool_]) -> dict[str, Any]:
+        numbers = self._data.rows[self.rows][chosen]
+        return {"count": len(numbers), "rows": some(numbers)}
+
+    def _drop_rows_without(self, name: str) -> None:
+        lacking = ~np.isfinite(self._columns[name].values)
+        if lacking.all():
+            raise SeedbookError(t("lab.error.all_missing", column=name))
+        if lacking.any():
+            self.fix(f"missing:{name}", undoable=False, **self._row_numbers(lacking))
+            self._keep(~lacking)
+
+    def _merge_spellings(self, name: str) -> None:
+        column = self._columns[name]
+        if not 1 < len(column.labels) <= 50 * MOST_CLASSES:
+            return
+        codes = column.present.astype(np.intp)
+        alike = defaultdict(list)
+        for code in np.argsort(-np.bincount(codes, minlength=len(column.labels)), kind="stable"):
+            label = column.labels[code]
+            # In a short code, such as the genotypes AA, Aa and aa, the case is the meaning.
+            alike[folded(label) if len(label) > 2 or label.lower() == "no" else label].append(code)
+        usual = {code: group[0] for group in alike.values() for code in group[1:]}
+        changes = {column.labels[rare]: column.labels[code] for rare, code in usual.items()}
+        shown = some(f"{rare} → {label}" for rare, label in changes.items())
+        if changes and self.fix(f"spelling:{name}", changes=shown):
+            values = column.values.copy()
+            new_codes = np.array([usual.get(code, code) for code in range(len(column.labels))])
+            values[~np.isnan(values)] = new_codes[codes]
+            self._columns[name] = replace(column, values=values)
+            self.spellings[name] = changes
+
+    def _check_target(self) -> Task:
+        name, task = self._setup.target, self._setup.task
+        self._check_row_count()
+        if name is None:
+            if task not in (None, "clustering"):
+                raise SeedbookError(t("lab.error.no_target"))
+            return "clustering"
+        target = self._columns[name]
+        if task == "clustering":
+            raise SeedbookError(t("lab.error.clustering_target", column=name))
+        if target.kind == "date":
+            raise SeedbookError(t("lab.error.date_target", column=name))
+        task = task or _propose_task(target)
+        if task == "regression" and target.kind == "text":
+            words = some(target.labels, 3)
+            raise SeedbookError(t("lab.error.text_target", column=name, values=words))
+        if task == "classification":
+            self._drop_single_rows(target)
+            self._check_row_count()
+        if len(levels := self._columns[name].levels) == 1:
+            raise SeedbookError(
+                t("lab.error.one_value", column=name, value=target.label(levels[0]))
+            )
+        return task
+
+    def _check_row_count(self) -> None:
+        if (count := int(self.rows.sum())) < FEWEST_ROWS:
+            raise SeedbookError(t("lab.error.few_rows", count=count, least=FEWEST_ROWS))
+
+    def _drop_single_rows(self, target: Column) -> None:
+        levels, counts = np.unique(target.values, return_counts=True)
+        if len(levels) > min(MOST_CLASSES, len(target.values) / 2):
+            slots = {"column": target.name, "count": len(levels), "rows": len(target.values)}
+            raise SeedbookError(t("lab.error.many_classes", limit=MOST_CLASSES, **slots))
+        rare = levels[counts == 1]
+        classes = some(map(target.label, rare), 10)
+        if len(levels) - len(rare) == 1 and len(rare):
+            raise SeedbookError(t("lab.error.one_class_left", column=target.name, classes=classes))
+        if len(rare) and self.fix("rare", count=len(rare), classes=classes):
+            self.rare_classes = rare.tolist()
+            self._keep(~np.isin(target.values, rare))
+
+    def _screen_features(self) -> None:
+        for name in self._features:
+            if self._columns[name].kind == "number":
+                self._blank_extremes(self._columns[name])
+        for kind, is_useless in (("empty", _is_empty), ("constant", _is_constant)):
+            if names := [column.name for column in self.features if is_useless(column)]:
+                self.fix(kind, undoable=False, count=len(names), columns=some(names, 10))
+                self._features = [name for name in self._features if name not in set(names)]
+        self._features = [column.name for column in self.features if self._admits(column)]
+        target = self._columns.get(self._setup.target or "")
+        if target and target.kind == "number":
+            among = {target.name, *self._features}
+            columns = [column for name, column in self._columns.items() if name in among]
+            for name in suspects.sums_with(target, columns):
+                if self.fix(f"sum:{name}", target=target.name):
+                    self._features.remove(name)
+        for name in self._features:
+            self._merge_spellings(name)
+
+    def _admits(self, column: Column) -> bool:
+        target = self._columns.get(self._setup.target or "")
+        if column.kind == "date":
+            return not self.fix(f"date:{column.name}")
+        if suspects.is_id(column):
+            return not self.fix(f"id:{column.name}")
+        if target and suspects.restates(column, target, classes=self.task == "classification"):
+            return not self.fix(f"leak:{column.name}", target=target.name)
+        return True
+
+    def _blank_extremes(self, column: Column) -> None:
+        values = column.values
+        low, high = -np.finfo(np.float32).max, np.finfo(np.float32).max  # Trees hold no more.
+        low, high = float(low), float(high)
+        if (blank := np.abs(values) > high).any():
+            self.fix(f"infinite:{column.name}", undoable=False, **self._row_numbers(blank))
+        finite = values[np.abs(values) <= high]
+        if len(finite) >= suspects.FEWEST_ROWS:
+            first, last = np.quantile(finite, [0.05, 0.95], method="nearest").tolist()
+            reach = WILD * (last - first)
+            wild = ~blank & ((values < first - reach) | (values > last + reach))
+            if reach and 0 < wild.sum() <= 1 + len(finite) / 100:
+                slots = {"value": column.label(values[wild][0]), **self._row_numbers(wild)}
+                if self.fix(f"wild:{column.name}", **slots):
+                    blank |= wild
+                    low, high = max(low, first - reach), min(high, last + reach)
+        if blank.any():
+            self.ranges[column.name] = low, high
+            self._columns[column.name] = replace(column, values=np.where(blank, np.nan, values))
+
+
+def _propose_task(target: Column) -> Task:
+    distinct = len(target.levels)
+    numbered = target.whole and distinct <= min(MOST_NUMBERED_CLASSES, len(target.values) / 3)
+    return (
+        "classification" if target.kind != "number" or distinct == 2 or numbered else "regression"
+    )
+
+
+def _is_empty(column: Column) -> bool:
+    return not len(column.present)
+
+
+def _is_constant(column: Column) -> bool:
+    # A word that is either there or not, such as a tick, does tell rows apart.
+    ticked = column.kind == "text" and len(column.present) < len(column.values)
+    return len(column.levels) == 1 and not ticked

@@ -1,0 +1,164 @@
+"""`Setup`: every choice of an experiment. It goes in links and records.
+
+It names columns, and never holds a cell of the user's table.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from seedbook.errors import SeedbookError
+from seedbook.frozen import FrozenDict
+from seedbook.i18n import t
+from seedbook.lab.catalogue import ALIASES, FAMILIES, METRICS, SPLITS, TASKS, Family, Task
+from seedbook.lab.datasets import BUNDLED
+from seedbook.tables.options import ReadOptions
+
+VERSION = 1
+MOST_MODELS = 12
+#: The lowest and highest value of each count.
+COUNTS = {
+    "model_seeds": (1, 10_000),
+    "split_seeds": (1, 10_000),
+    "folds": (2, 100),
+    "repeats": (1, 1000),
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    #: A key of `catalogue.FAMILIES`.
+    name: str
+    #: Those that differ from the catalogue's defaults.
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _check_choice("model", self.name, [*FAMILIES, *ALIASES])
+        object.__setattr__(self, "name", ALIASES.get(self.name, self.name))
+        if not isinstance(self.parameters, Mapping):
+            raise _wrong_type("parameters", self.parameters)
+        known = {parameter.name: parameter for parameter in self.family.parameters}
+        values = {}
+        for name, value in self.parameters.items():
+            if name not in known:
+                slots = {"model": self.name, "value": name, "known": ", ".join(known) or "–"}
+                raise SeedbookError(t("lab.error.unknown_parameter", **slots))
+            if (value := known[name].checked(value, self.name)) != known[name].default:
+                values[name] = value
+        object.__setattr__(self, "parameters", FrozenDict(values))
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.name]
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {name: _as_json(value) for name, value in self.parameters.items()}
+        return {"name": self.name, "parameters": values}
+
+    @classmethod
+    def from_dict(cls, values: Any) -> Self:
+        if not isinstance(values, Mapping) or not {"name"} <= set(values) <= {"name", "parameters"}:
+            raise _wrong_type("models", values)
+        return cls(**values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """`None` and an empty `models` leave the choice to the proposal."""
+
+    #: A bundled data set, or None for the user's own file.
+    dataset: str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    #: None means clustering.
+    target: str | None = None
+    task: Task | None = None
+    metric: str | None = None
+    models: tuple[Model, ...] = ()
+    split: str | None = None
+    #: The groups of a "grouped" split, or the time of a "time" split (None: the file's order).
+    split_column: str | None = None
+    #: For the random, stratified and grouped splits.
+    test_size: float = 0.25
+    split_seeds: int = 5
+    #: For the k-fold and time splits. `repeats` shuffles a k-fold that many times.
+    folds: int = 5
+    repeats: int = 1
+    model_seeds: int = 5
+    #: The largest difference between models that does not matter.
+    margin: float | None = None
+    #: Columns that the user leaves out.
+    drop: tuple[str, ...] = ()
+    #: The `Fix.id` of each default that the user turned off.
+    undo: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        metrics = [name for names in METRICS.values() for name in names]
+        choices = {"dataset": BUNDLED, "task": TASKS, "metric": metrics, "split": SPLITS}
+        for name, known in choices.items():
+            if (value := getattr(self, name)) is not None:
+                _check_choice(name, value, known)
+        for name in ("target", "split_column"):
+            if not isinstance(value := getattr(self, name), str | None):
+                raise _wrong_type(name, value)
+        for name, kind in (("drop", str), ("undo", str), ("models", Model)):
+            value = getattr(self, name)
+            if not isinstance(value, list | tuple) or not all(isinstance(x, kind) for x in value):
+                raise _wrong_type(name, value)
+            object.__setattr__(self, name, tuple(value))
+        if len(self.models) > MOST_MODELS:
+            raise SeedbookError(t("lab.error.too_many_models", limit=MOST_MODELS))
+        self._check_numbers()
+
+    def _check_numbers(self) -> None:
+        for name, (low, high) in COUNTS.items():
+            if type(value := getattr(self, name)) is not int or not low <= value <= high:
+                shown = repr(value)[:60]
+                raise SeedbookError(
+                    t("lab.error.integer", name=name, value=shown, low=low, high=high)
+                )
+        if type(self.test_size) is not float or not 0 < self.test_size < 1:
+            raise SeedbookError(t("lab.error.test_size", value=repr(self.test_size)[:60]))
+        margin = self.margin
+        if margin is not None and not (type(margin) in (int, float) and 0 < margin < 1e300):
+            raise SeedbookError(t("lab.error.margin", value=repr(margin)[:60]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as JSON."""
+        values = {each.name: _as_json(getattr(self, each.name)) for each in fields(self)}
+        return {"version": VERSION, **values}
+
+    @classmethod
+    def from_dict(cls, stored: Any) -> Self:
+        """Fields that are left out get their defaults, but `version` must be there."""
+        if not isinstance(stored, Mapping) or type(version := stored.get("version")) is not int:
+            raise SeedbookError(t("lab.error.not_a_setup"))
+        if version != VERSION:
+            key = "lab.error.newer_setup" if version > VERSION else "lab.error.not_a_setup"
+            raise SeedbookError(t(key, version=version, known=VERSION))
+        values = {name: value for name, value in stored.items() if name != "version"}
+        for name in values:
+            _check_choice("setup", name, [each.name for each in fields(cls)])
+        reading, models = values.get("reading", {}), values.get("models", [])
+        if not isinstance(reading, Mapping):
+            raise _wrong_type("reading", reading)
+        if not isinstance(models, list | tuple):
+            raise _wrong_type("models", models)
+        values["reading"] = ReadOptions.from_dict(reading)
+        values["models"] = [Model.from_dict(each) for each in models[: MOST_MODELS + 1]]
+        return cls(**values)
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_as_json(each) for each in value]
+    return value.to_dict() if isinstance(value, Model | ReadOptions) else value
+
+
+def _check_choice(name: str, value: object, known: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in known:
+        shown = repr(value)[:60]
+        raise SeedbookError(t("lab.error.choice", name=name, value=shown, known=", ".join(known)))
+
+
+def _wrong_type(name: str, value: object) -> SeedbookError:
+    return SeedbookError(t("lab.error.wrong_type", name=name, value=repr(value)[:60]))
