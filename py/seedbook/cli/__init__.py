@@ -21,6 +21,8 @@ from seedbook.publish.errors import BuildError
 COMMANDS: dict[str, str] = {
     "sweep": "sweep",
     "inspect": "inspect",
+    "compare": "compare",
+    "replay": "replay",
     "new": "course",
     "serve": "course",
     "build": "course",

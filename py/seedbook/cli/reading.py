@@ -1,7 +1,9 @@
 """What the commands share: the options that say how a table is read, and printing."""
 
 import json
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -53,8 +55,6 @@ def take_read_options(options: dict[str, Any]) -> ReadOptions:
 
 def open_table(table: str, options: ReadOptions) -> "Dataset":
     """`table` is a file, "-" for standard input, or the name of a bundled data set."""
-    from pathlib import Path
-
     from seedbook.lab.datasets import BUNDLED, Dataset
 
     if table in BUNDLED and not Path(table).is_file():
@@ -66,4 +66,13 @@ def open_table(table: str, options: ReadOptions) -> "Dataset":
 
 
 def echo_json(value: Any) -> None:
-    click.echo(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+    click.echo(json.dumps(_finite(value), indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN and no infinity, so they become null."""
+    if isinstance(value, Mapping):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -13,6 +13,7 @@ from seedbook.cli.choices import choose_setup, setup_options
 from seedbook.cli.reading import echo_json, json_option, open_table, read_options, take_read_options
 from seedbook.cli.workers import jobs_option, progress_bar, quiet_option, scheduler_option, workers
 from seedbook.errors import SeedbookError
+from seedbook.files import write_file
 from seedbook.i18n import t
 
 if TYPE_CHECKING:
@@ -63,12 +64,15 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
     that had finished. The exit code is 1 if any fit failed.
     """
     from seedbook.lab.experiment import Experiment
-    from seedbook.lab.records import open_lab_record
+    from seedbook.lab.records import finished_in, setup_of
     from seedbook.lab.setup import Setup
+    from seedbook.records import load_sweep
 
     exports = {name: path for name in EXPORTS if (path := options.pop(name))}
     running = {name: options.pop(name) for name in ("jobs", "scheduler", "quiet")}
-    base, finished = open_lab_record(start) if start else (Setup(), [])
+    record = load_sweep(start) if start else None
+    if (base := setup_of(record) if record else Setup()) is None:
+        raise SeedbookError(t("lab.error.no_setup"))
     if not (table := table or base.dataset):
         raise SeedbookError(t("cli.no_table"))
     base = replace(base, reading=base.reading.overridden_by(take_read_options(options)))
@@ -76,6 +80,7 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
     experiment = Experiment(data, choose_setup(base, data, options))
     _check_undo(experiment, options["undo"])
     files = _files(exports, experiment, table)
+    finished = finished_in(record, experiment) if record else []
     _run(experiment, finished, table, files, as_json, **running)
 
 
@@ -136,7 +141,7 @@ def _run(
     else:
         click.echo(_as_text(outcome))
     for path, (kind, model) in files.items():
-        path.write_bytes(_export(outcome, kind, model, table))
+        write_file(path, _export(outcome, kind, model, table))
         if not quiet:
             click.echo(t("cli.wrote", path=path), err=True)
     journal.remove()

@@ -1,7 +1,6 @@
 """Results as plain numbers, for programs and spreadsheets. Keys and headers are not translated."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -23,17 +22,15 @@ def outcome_figures(outcome: "Outcome") -> dict[str, Any]:
     for figures, model in zip(models, experiment.setup.models, strict=True):
         figures["model"] = model.name
     remarks = experiment.data.own.remarks if experiment.data.own else ()
-    return as_json(
-        {
-            "sentence": outcome.sentence,
-            **{name: about["setup"][name] for name in ("target", "task", "metric")},
-            **models[0],
-            "models": models,
-            "comparison": outcome.comparison and comparison_figures(outcome.comparison),
-            **{name: about[name] for name in ("rows", "features", "fixes", "setup")},
-            "notes": [*(remark.message for remark in remarks), *about["notes"]],
-        }
-    )
+    return {
+        "sentence": outcome.sentence,
+        **{name: about["setup"][name] for name in ("target", "task", "metric")},
+        **models[0],
+        "models": models,
+        "comparison": outcome.comparison and comparison_figures(outcome.comparison),
+        **{name: about[name] for name in ("rows", "features", "fixes", "setup")},
+        "notes": [*(remark.message for remark in remarks), *about["notes"]],
+    }
 
 
 def _sweep_figures(outcome: "Outcome", model: int) -> dict[str, Any]:
@@ -69,16 +66,7 @@ def comparison_figures(comparison: Any) -> dict[str, Any]:
         return {**sentence, "best": comparison.best, "pairs": pairs}
     names = ("verdict", "difference", "low", "high", "p_value", "margin", "runs_needed")
     figures = {name: getattr(comparison, name) for name in names}
-    return as_json({**sentence, "a": comparison.names[0], "b": comparison.names[1], **figures})
-
-
-def as_json(value: Any) -> Any:
-    """JSON has no NaN and no infinity, so they become null."""
-    if isinstance(value, Mapping):
-        return {key: as_json(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    return {**sentence, "a": comparison.names[0], "b": comparison.names[1], **figures}
 
 
 def run_rows(outcome: "Outcome") -> Iterator[list[object]]:

@@ -112,7 +112,7 @@ class Outcome(Result):
         return {"sentence": self.sentence, "complete": self.complete, "sections": sections}
 
     def figures(self) -> dict[str, Any]:
-        """The numbers, as JSON."""
+        """The numbers, as plain values. One that is undefined is NaN or None."""
         return outcome_figures(self)
 
     def runs_csv(self) -> bytes:
@@ -120,9 +120,9 @@ class Outcome(Result):
 
     def record(self, model: int = 0) -> bytes:
         """A sweep's record that also holds the set-up."""
-        from seedbook.lab.records import lab_record
+        from seedbook.records import dump_sweep
 
-        return lab_record(self.experiment, self._sweep(model), model)
+        return dump_sweep(self._sweep(model), setup=self.experiment.setup.to_dict()).encode()
 
     def fitted_model(self, model: int = 0) -> Any:
         """Fitted on all rows, with seed 0: the best seed would only be the luckiest."""
@@ -131,10 +131,9 @@ class Outcome(Result):
 
     def model_file(self, model: int = 0) -> bytes:
         """`fitted_model` in the format of `save_model`."""
-        from seedbook.lab.records import file_bytes
+        from seedbook.models import dump_model
 
-        fitted = self.fitted_model(model)
-        return file_bytes(lambda path: sb.save_model(fitted, path))
+        return dump_model(self.fitted_model(model))
 
     def python(self, file_name: str) -> str:
         """Code that gives the same scores. It reads the user's table from `file_name`."""
