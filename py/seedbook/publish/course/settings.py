@@ -101,4 +101,4 @@ def read_settings(folder: Path) -> Settings:
 
 def _is_valid(value: object, types: tuple[type, ...]) -> bool:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
-    return isinstance(value, types) and all(isinstance(item, str) for item in items)
+    return isinstance(value, types) and value != "" and all(isinstance(item, str) for item in items)

@@ -1,19 +1,31 @@
-type Runnable = HTMLElement & { running: boolean; run(): Promise<unknown> };
+import type { SeedbookCell } from "../cell/element";
 
-/** A button in a lesson's text runs the cell that it names, and shows where the result will be. */
+/** Enough for a sentence and a chart. */
+const RESULT_HEIGHT = 380;
+
+/** A button in a lesson's text runs the cell that it names. */
 export async function runFromButton(button: HTMLElement): Promise<void> {
   if (button.ariaDisabled) return;
   button.ariaDisabled = "true";
   try {
     // The click may come before the lesson's script has.
     await customElements.whenDefined("seedbook-cell");
-    const cell = document.getElementById(button.dataset.run ?? "") as Runnable;
-    if (cell.getBoundingClientRect().bottom > innerHeight * 0.9 || cell.offsetTop < scrollY) {
-      const still = matchMedia("(prefers-reduced-motion)").matches;
-      cell.scrollIntoView({ behavior: still ? "auto" : "smooth" });
-    }
-    if (!cell.running) await cell.run();
+    const cell = document.getElementById(button.dataset.run ?? "") as SeedbookCell;
+    if (cell.running) return;
+    cell.clearOutput();
+    const run = cell.run();
+    showRoomBelow(cell);
+    await run;
   } finally {
     button.ariaDisabled = null;
+  }
+}
+
+function showRoomBelow(cell: HTMLElement): void {
+  const { bottom } = cell.getBoundingClientRect();
+  const lowest = Math.max(innerHeight - RESULT_HEIGHT, innerHeight / 3);
+  if (bottom > lowest || bottom < innerHeight / 4) {
+    const still = matchMedia("(prefers-reduced-motion)").matches;
+    scrollBy({ top: bottom - lowest, behavior: still ? "auto" : "smooth" });
   }
 }
