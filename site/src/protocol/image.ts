@@ -3,7 +3,7 @@
 /** A file under runtime/. Its name holds its hash, so versions never mix. */
 export type Asset = { name: string; bytes: number };
 
-/** Built into the page's scripts. Everything but packs is one gzip stream. */
+/** Built into the page's scripts. Each asset is one gzip stream. */
 export type Manifest = {
   /** Assets are wrapped in classic scripts, which load from file://. */
   inScripts: boolean;
@@ -18,8 +18,8 @@ export type Manifest = {
   snapshot: { layout: Asset; trampolines: Asset; heap: Asset[] };
 };
 
-/** A deflated run of a pack. */
-export type FileEntry = [pack: number, offset: number, packedBytes: number, bytes: number];
+/** Where a file is in its unpacked pack. */
+export type FileEntry = [pack: number, offset: number, bytes: number];
 export type Folder = { [name: string]: Folder | FileEntry };
 
 /** Files under /lib/python3.14. A pack's label names it while it loads. */

@@ -112,9 +112,9 @@ export interface WorkerApi {
 
 /** What the page does for a worker. */
 export interface PageApi {
-  /** A gzip asset, unpacked. */
   unpacked(asset: Asset): Promise<Uint8Array<ArrayBuffer>>;
-  pack(asset: Asset): Promise<Blob | Uint8Array>;
+  /** Still packed. A blob's bytes are shared by all workers. */
+  blob(asset: Asset): Promise<Blob>;
   /** The package that Python is waiting for, or null. */
   loading(label: string | null): void;
   output(run: number, output: Output): void;

@@ -18,7 +18,7 @@ export class AssetError extends Error {
 type Bytes = Uint8Array<ArrayBuffer>;
 
 const downloads = new Map<string, Promise<Bytes>>();
-const blobs = new Map<string, Blob>();
+const blobs = new Map<string, Promise<Blob>>();
 const arrivedBytes = new Map<string, number>();
 const progress = new EventTarget();
 
@@ -32,14 +32,17 @@ function download(asset: Asset, cache: RequestCache = "force-cache"): Promise<By
   return bytes;
 }
 
-/** A copy for a worker. Without a server each worker gets every pack, as a blob that all share. */
-export async function pack(asset: Asset): Promise<Blob | Bytes> {
-  const bytes = await download(asset);
-  if (!manifest.inScripts) return bytes.slice();
-  const blob = blobs.get(asset.name) ?? new Blob([bytes]);
-  blobs.set(asset.name, blob);
-  downloads.set(asset.name, Promise.resolve(new Uint8Array()));
-  return blob;
+export function blob(asset: Asset): Promise<Blob> {
+  let kept = blobs.get(asset.name);
+  if (!kept) {
+    kept = download(asset).then((bytes) => new Blob([bytes]));
+    blobs.set(asset.name, kept);
+    kept.then(
+      () => downloads.delete(asset.name),
+      () => blobs.delete(asset.name),
+    );
+  }
+  return kept;
 }
 
 export async function downloadAll(

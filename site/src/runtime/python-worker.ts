@@ -2,9 +2,9 @@
 import { openChannel } from "../protocol/channel";
 import type { Asset } from "../protocol/image";
 import type { PageApi, Reply, Request, WorkerApi } from "../protocol/messages";
-import { downloadAll, manifest, pack, runtimeUrl, unpack } from "./assets";
+import { blob, downloadAll, manifest, runtimeUrl, unpack } from "./assets";
 
-export type Services = Partial<Omit<PageApi, "unpacked" | "pack">> & {
+export type Services = Partial<Omit<PageApi, "unpacked" | "blob">> & {
   downloading?(loadedBytes: number, totalBytes: number): void;
 };
 
@@ -64,52 +64,68 @@ export class PythonWorker {
 
   private async startThread(restore: boolean): Promise<void> {
     let isStarted = false;
-    const downloaded = downloadAll(assetsToStart(restore), (loaded, total) => {
+    const assets = assetsToStart(restore);
+    const downloaded = downloadAll(assets, (loaded, total) => {
       if (!this.isEnded) this.services.downloading?.(loaded, total);
     });
     downloaded.catch(() => {});
-    const started = (async () => {
-      const code = new TextDecoder().decode(await unpack(manifest.workerCode));
-      if (this.isEnded) throw new Error("Python has ended");
-      const thread = spawn(
-        code,
-        this.services,
-        (detail) => isStarted && this.services.died?.(detail),
-      );
-      this.thread = thread;
-      const lockName = `seedbook-worker-${Math.random()}`;
+    const unpacked = unpackAhead(assets);
+    const thread = spawn({ ...this.services, unpacked }, (detail) => {
+      if (isStarted) this.services.died?.(detail);
+    });
+    this.thread = thread;
+    const lockName = `seedbook-worker-${Math.random()}`;
+    try {
+      thread.load(new TextDecoder().decode(await unpacked(manifest.workerCode)));
       await thread.api.start({ manifest, runtimeUrl, restore, workers: this.workers, lockName });
-      // A worker that vanishes fires no event, but it lets go of its lock.
-      navigator.locks?.request(lockName, () => thread.die("The worker ended")).catch(() => {});
-    })();
-    // A failed download says more than the failed start that follows from it.
-    await started.catch(async (error) => Promise.reject(await downloaded.then(() => error)));
+    } catch (error) {
+      // A failed download says more than the failed start that follows from it.
+      if (!this.isEnded) await downloaded;
+      throw error;
+    }
     isStarted = true;
+    // A worker that vanishes fires no event, but it lets go of its lock.
+    navigator.locks?.request(lockName, () => thread.die("The worker ended")).catch(() => {});
   }
 }
 
+/** In the order that a start needs them. */
 function assetsToStart(restore: boolean): Asset[] {
-  const { workerCode, interpreter, indexes, packs, otherPacks, snapshot } = manifest;
-  const common = [workerCode, interpreter, ...indexes, ...packs.always];
+  const { workerCode, interpreter, indexes, packs, snapshot } = manifest;
   const own = restore
     ? [snapshot.layout, snapshot.trampolines, ...packs.restored, ...snapshot.heap]
     : packs.cold;
-  return [...common, ...own, ...otherPacks];
+  return [workerCode, interpreter, ...indexes, ...packs.always, ...own];
 }
 
-function spawn(code: string, services: Services, onDeath: (detail: string) => void) {
+/** Unpacks on this thread, one asset after another, while the worker is busy starting. */
+function unpackAhead(assets: Asset[]): PageApi["unpacked"] {
+  const ahead = new Map<string, ReturnType<typeof unpack>>();
+  let previous: Promise<unknown> = Promise.resolve();
+  for (const asset of assets) {
+    const bytes = previous.then(() => unpack(asset));
+    bytes.catch(() => {});
+    ahead.set(asset.name, bytes);
+    previous = bytes;
+  }
+  return (asset) => {
+    const bytes = ahead.get(asset.name) ?? unpack(asset);
+    ahead.delete(asset.name);
+    return bytes;
+  };
+}
+
+function spawn(services: Partial<PageApi>, onDeath: (detail: string) => void) {
   const worker = new Worker(bootstrapUrl, { type: "module", name: "seedbook" });
-  worker.postMessage(code);
   worker.onerror = (event) => {
     event.preventDefault();
     die(event.message);
   };
-  const ignored = { loading() {}, output() {} };
   const api = openChannel<WorkerApi, Partial<PageApi>>(worker, {
-    ...ignored,
+    loading() {},
+    output() {},
     ...services,
-    unpacked: unpack,
-    pack,
+    blob,
     died: die,
   });
 
@@ -122,5 +138,5 @@ function spawn(code: string, services: Services, onDeath: (detail: string) => vo
     close(new Error(detail));
     onDeath(detail);
   }
-  return { api, close, die };
+  return { api, close, die, load: (code: string) => worker.postMessage(code) };
 }

@@ -17,9 +17,10 @@ export async function boot(
   const interpreter = page.unpacked(manifest.interpreter);
   const indexes = Promise.all(manifest.indexes.map(json<FileIndex>));
   const needed = [...manifest.packs.always, ...manifest.packs[restore ? "restored" : "cold"]];
-  const prefetched = Promise.all(
-    [...needed, ...manifest.otherPacks].map((pack) => packs.prefetch(pack)),
-  );
+  const prefetched = Promise.all([
+    ...needed.map((pack) => packs.prefetch(pack)),
+    ...manifest.otherPacks.map((pack) => packs.reserve(pack)),
+  ]);
   const snapshot = restore
     ? {
         layout: await json<SnapshotLayout>(manifest.snapshot.layout),

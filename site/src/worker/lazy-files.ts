@@ -51,7 +51,7 @@ export function mountLazily(emscripten: Emscripten, source: FileSource): void {
 
   function deferFile(node: FileNode, entry: FileEntry, path: string): void {
     let contents: Uint8Array | undefined;
-    node.usedBytes = entry[3];
+    node.usedBytes = entry[2];
     Object.defineProperty(node, "contents", {
       get() {
         try {

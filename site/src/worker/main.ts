@@ -130,11 +130,10 @@ function writeFile(name: string, content: Uint8Array | null): void {
   }
 }
 
-async function warmUp(): Promise<void> {
-  for (const path of libraryPaths) {
-    await packs.prefetchFile(path);
+function warmUp(): Promise<void> {
+  return packs.borrow(libraryPaths, async (path) => {
     // Gives a waiting cell its turn.
     await new Promise((resolve) => setTimeout(resolve));
     void emscripten.LDSO.loadedLibsByName[path]?.exports;
-  }
+  });
 }

@@ -1,19 +1,22 @@
 /** Where the lazy file system gets its bytes. */
-import { inflateSync } from "fflate";
+import { gunzipSync } from "fflate";
 import type { Asset, FileIndex } from "../protocol/image";
 import type { PageApi } from "../protocol/messages";
 import { type FileSource, findEntry, relativePath } from "./lazy-files";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+type Pack = FileIndex["packs"][number];
+
 export class Packs {
   /** The address of the last pack that did not arrive. */
   failedDownload: string | null = null;
-  private readonly held = new Map<string, Blob | Uint8Array>();
+  private readonly blobs = new Map<string, Blob>();
+  private readonly unpacked = new Map<string, Uint8Array>();
   private readonly indexes: FileIndex[] = [];
 
   constructor(
-    private readonly page: Pick<PageApi, "pack" | "loading">,
+    private readonly page: Pick<PageApi, "unpacked" | "blob" | "loading">,
     private readonly runtimeUrl: string,
   ) {}
 
@@ -21,35 +24,49 @@ export class Packs {
     this.indexes.push(index);
     return {
       root: index.root,
-      read: ([pack, offset, packedBytes, bytes]) => {
-        const content = this.bytes(index.packs[pack] as FileIndex["packs"][number]);
-        const out = new Uint8Array(bytes);
-        return bytes ? inflateSync(content.subarray(offset, offset + packedBytes), { out }) : out;
-      },
+      read: ([pack, offset, bytes]) =>
+        this.open(index.packs[pack] as Pack).subarray(offset, offset + bytes),
     };
   }
 
+  /** The browser unpacks faster than we can, but only asynchronously. */
   async prefetch(pack: Asset): Promise<void> {
-    if (!this.held.has(pack.name)) this.held.set(pack.name, await this.page.pack(pack));
+    if (!this.unpacked.has(pack.name)) this.unpacked.set(pack.name, await this.page.unpacked(pack));
   }
 
-  async prefetchFile(path: string): Promise<void> {
-    for (const { root, packs } of this.indexes) {
-      const entry = findEntry(root, relativePath(path));
-      if (entry) await this.prefetch(packs[entry[0]] as Asset);
+  /** For a pack that this worker could not download for itself. */
+  async reserve(pack: Asset): Promise<void> {
+    this.blobs.set(pack.name, await this.page.blob(pack));
+  }
+
+  /** Has each file's pack at hand for one call of `use`, and does not keep those that it fetched. */
+  async borrow(paths: string[], use: (path: string) => Promise<void>): Promise<void> {
+    for (const pack of new Set(paths.map((path) => this.packOf(path)))) {
+      const wasHeld = this.unpacked.has(pack.name);
+      await this.prefetch(pack);
+      for (const path of paths) if (this.packOf(path) === pack) await use(path);
+      if (!wasHeld) this.unpacked.delete(pack.name);
     }
   }
 
-  private bytes(pack: Asset & { label: string }): Uint8Array {
-    const held = this.held.get(pack.name) ?? this.download(pack);
-    const bytes =
-      held instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(held)) : held;
-    this.held.set(pack.name, bytes);
+  private packOf(path: string): Pack {
+    const { root, packs } = this.indexes[0] as FileIndex;
+    return packs[findEntry(root, relativePath(path))?.[0] as number] as Pack;
+  }
+
+  private open(pack: Pack): Uint8Array {
+    let bytes = this.unpacked.get(pack.name);
+    if (!bytes) {
+      const blob = this.blobs.get(pack.name);
+      const packed = blob ? new FileReaderSync().readAsArrayBuffer(blob) : this.download(pack);
+      bytes = gunzipSync(new Uint8Array(packed));
+      this.unpacked.set(pack.name, bytes);
+    }
     return bytes;
   }
 
   /** Synchronous, because an import is waiting. Only this worker's thread waits with it. */
-  private download(pack: Asset & { label: string }): Uint8Array {
+  private download(pack: Pack): ArrayBuffer {
     const url = this.runtimeUrl + pack.name;
     const request = new XMLHttpRequest();
     this.page.loading(pack.label);
@@ -57,9 +74,8 @@ export class Packs {
       request.open("GET", url, false);
       request.responseType = "arraybuffer";
       request.send();
-      const bytes = new Uint8Array(request.response);
-      if (bytes.length !== pack.bytes) throw new Error(`HTTP ${request.status}`);
-      return bytes;
+      if (request.response.byteLength !== pack.bytes) throw new Error(`HTTP ${request.status}`);
+      return request.response;
     } catch (cause) {
       this.failedDownload = url;
       throw new Error(`Could not download ${url}`, { cause });

@@ -34,7 +34,7 @@ async function importInterpreter() {
 function listFolder(folder) {
   const describe = (name) => {
     const stats = statSync(join(folder, name));
-    return [name, stats.isDirectory() ? listFolder(join(folder, name)) : [0, 0, 0, stats.size]];
+    return [name, stats.isDirectory() ? listFolder(join(folder, name)) : [0, 0, stats.size]];
   };
   return Object.fromEntries(readdirSync(folder).sort().map(describe));
 }

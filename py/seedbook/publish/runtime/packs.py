@@ -1,4 +1,4 @@
-"""Turns a folder into packs: downloads of deflated files, with an index of where each file is.
+"""Turns a folder into packs: gzipped runs of files, with an index of where each file is.
 
 The formats are in `site/src/protocol/image.ts`.
 """
@@ -7,15 +7,14 @@ import gzip
 import hashlib
 import json
 import re
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypedDict
 
 #: For files that nothing asks for: few enough packs, and little waste when one file is wanted.
-PACK_BYTES = 400_000
+PACK_BYTES = 1_200_000
 
 
 class Asset(TypedDict):
@@ -29,15 +28,12 @@ class Packed(TypedDict):
     others: list[Asset]
 
 
-def write_asset(out: Path, label: str, content: bytes) -> Asset:
+def write_gzip_asset(out: Path, label: str, content: bytes) -> Asset:
+    packed = gzip.compress(content, mtime=0)
     # Not ".gz": some hosts would unpack that on the way, and others would not.
-    name = f"{label}-{hashlib.sha256(content).hexdigest()[:12]}.bin"
-    (out / name).write_bytes(content)
-    return {"name": name, "bytes": len(content)}
-
-
-def write_gzip_asset(out: Path, label: str, content: bytes, level: int = 9) -> Asset:
-    return write_asset(out, label, gzip.compress(content, level, mtime=0))
+    name = f"{label}-{hashlib.sha256(packed).hexdigest()[:12]}.bin"
+    (out / name).write_bytes(packed)
+    return {"name": name, "bytes": len(packed)}
 
 
 def write_packs(
@@ -50,39 +46,42 @@ def write_packs(
 
     A file goes into the first pack that asks for it.
     """
-    paths = list_files(folder)
-    with ThreadPoolExecutor() as threads:
-        contents = threads.map(
-            lambda path: zlib.compress((folder / path).read_bytes(), 9, -15), paths
-        )
-        unplaced = dict(zip(paths, contents, strict=True))
-    packs: list[dict[str, Any]] = []
+    unplaced = {path: (folder / path).stat().st_size for path in list_files(folder)}
+    plans: list[tuple[str, list[str]]] = []
     root: dict[str, Any] = {}
 
-    def write_pack(label: str, members: Sequence[str]) -> Asset:
-        content = bytearray()
+    def plan(label: str, wanted: Iterable[str]) -> None:
+        members = [path for path in wanted if path in unplaced]
+        offset = 0
         for path in members:
-            if (deflated := unplaced.pop(path, None)) is not None:
-                *parents, file_name = path.split("/")
-                parent = root
-                for part in parents:
-                    parent = parent.setdefault(part, {})
-                size = (folder / path).stat().st_size
-                parent[file_name] = [len(packs), len(content), len(deflated), size]
-                content += deflated
-        asset = write_asset(out, label, bytes(content))
-        packs.append({**asset, "label": label})
-        return asset
+            *parents, file_name = path.split("/")
+            parent = root
+            for part in parents:
+                parent = parent.setdefault(part, {})
+            parent[file_name] = [len(plans), offset, unplaced[path]]
+            offset += unplaced.pop(path)
+        plans.append((label, members))
 
-    first = {label: write_pack(label, members) for label, members in at_start.items()}
-    others = [
-        write_pack(package, list(members))
-        for paths in together
-        for package, members in groupby(sorted(unplaced.keys() & paths, key=_order), _package)
-    ]
-    others += [write_pack(*pack) for pack in list(_by_neighbourhood(unplaced))]
+    def write_pack(label: str, members: list[str]) -> Asset:
+        return write_gzip_asset(out, label, b"".join((folder / m).read_bytes() for m in members))
+
+    for label, paths in at_start.items():
+        plan(label, paths)
+    for paths in together:
+        for package, members in groupby(sorted(unplaced.keys() & paths, key=_order), _package):
+            plan(package, members)
+    for package, neighbours in list(_by_neighbourhood(unplaced)):
+        plan(package, neighbours)
+
+    with ThreadPoolExecutor() as threads:
+        assets = list(threads.map(lambda planned: write_pack(*planned), plans))
+    packs = [{**asset, "label": label} for asset, (label, _) in zip(assets, plans, strict=True)]
     index = json.dumps({"packs": packs, "root": root}, separators=(",", ":")).encode()
-    return {"index": write_gzip_asset(out, "index", index), "at_start": first, "others": others}
+    return {
+        "index": write_gzip_asset(out, "index", index),
+        "at_start": dict(zip(at_start, assets, strict=False)),
+        "others": assets[len(at_start) :],
+    }
 
 
 def list_files(folder: Path) -> list[str]:
@@ -98,19 +97,19 @@ def _order(path: str) -> tuple[str, str]:
     return _package(path), path
 
 
-def _by_neighbourhood(files: Mapping[str, bytes]) -> Iterator[tuple[str, list[str]]]:
+def _by_neighbourhood(sizes: Mapping[str, int]) -> Iterator[tuple[str, list[str]]]:
     """Source, native libraries and the rest are wanted at different times, so they stay apart."""
 
     def kind(path: str) -> tuple[str, bool, bool]:
         return _package(path), path.endswith(".py"), path.endswith(".so")
 
-    for (label, *_), paths in groupby(sorted(files, key=kind), kind):
+    for (label, *_), paths in groupby(sorted(sizes, key=kind), kind):
         members: list[str] = []
         size = 0
         for path in paths:
-            if members and size + len(files[path]) > PACK_BYTES:
+            if members and size + sizes[path] > PACK_BYTES:
                 yield label, members
                 members, size = [], 0
             members.append(path)
-            size += len(files[path])
+            size += sizes[path]
         yield label, members
