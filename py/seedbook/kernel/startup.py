@@ -23,6 +23,7 @@ def prepare() -> None:
     when_imported("matplotlib", figures.configure)
     when_imported("numpy", _speed_up_numpy)
     when_imported("joblib", _register_pool)
+    when_imported("threadpoolctl", _skip_thread_pool_search)
     around_import("sklearn.utils.fixes", _without_pandas)
 
 
@@ -56,6 +57,11 @@ def _register_pool() -> None:
     from seedbook.kernel.pool.backend import WorkerPool
 
     joblib.register_parallel_backend("workers", WorkerPool, make_default=True)
+
+
+def _skip_thread_pool_search() -> None:
+    """There are no threads to limit, and the search would download OpenBLAS and print a warning."""
+    sys.modules["threadpoolctl"].ThreadpoolController._load_libraries = lambda _: None
 
 
 @contextlib.contextmanager

@@ -101,7 +101,8 @@ export type StartOptions = {
 
 /** What a worker does for the page. */
 export interface WorkerApi {
-  start(options: StartOptions): Promise<void>;
+  /** Says whether it holds the lock: without a secure origin it cannot. */
+  start(options: StartOptions): Promise<boolean>;
   /** Outputs carry `run`. Rejects only when Python is dead. */
   call(run: number, request: Request): Promise<Reply>;
   /** In Python's working folder. Null removes the file. */

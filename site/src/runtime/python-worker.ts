@@ -64,6 +64,7 @@ export class PythonWorker {
 
   private async startThread(restore: boolean): Promise<void> {
     let isStarted = false;
+    let holdsLock: boolean;
     const assets = assetsToStart(restore);
     const downloaded = downloadAll(assets, (loaded, total) => {
       if (!this.isEnded) this.services.downloading?.(loaded, total);
@@ -77,7 +78,13 @@ export class PythonWorker {
     const lockName = `seedbook-worker-${Math.random()}`;
     try {
       thread.load(new TextDecoder().decode(await unpacked(manifest.workerCode)));
-      await thread.api.start({ manifest, runtimeUrl, restore, workers: this.workers, lockName });
+      holdsLock = await thread.api.start({
+        manifest,
+        runtimeUrl,
+        restore,
+        workers: this.workers,
+        lockName,
+      });
     } catch (error) {
       // A failed download says more than the failed start that follows from it.
       if (!this.isEnded) await downloaded;
@@ -85,7 +92,8 @@ export class PythonWorker {
     }
     isStarted = true;
     // A worker that vanishes fires no event, but it lets go of its lock.
-    navigator.locks?.request(lockName, () => thread.die("The worker ended")).catch(() => {});
+    if (holdsLock)
+      navigator.locks.request(lockName, () => thread.die("The worker ended")).catch(() => {});
   }
 }
 

@@ -32,8 +32,8 @@ const page = openChannel<PageApi, WorkerApi>(self as never, { start, call, write
   "closeGroup",
 ]);
 
-async function start(options: StartOptions): Promise<void> {
-  navigator.locks?.request(options.lockName, () => new Promise(() => {})).catch(() => {});
+async function start(options: StartOptions): Promise<boolean> {
+  const holdsLock = holdForLife(options.lockName);
   // Much of a start happens in promises that nobody awaits.
   self.onunhandledrejection = (event) => {
     event.preventDefault();
@@ -51,6 +51,13 @@ async function start(options: StartOptions): Promise<void> {
   pyodide.setStdout(stream("stdout"));
   pyodide.setStderr(stream("stderr"));
   handle = pyodide.pyimport("seedbook.kernel.browser").connect(host(options.workers));
+  return holdsLock;
+}
+
+function holdForLife(lockName: string): Promise<boolean> {
+  return new Promise<boolean>((granted, refused) => {
+    navigator.locks.request(lockName, () => new Promise(() => granted(true))).catch(refused);
+  }).catch(() => false);
 }
 
 function die(error: unknown): void {
