@@ -11,7 +11,14 @@ from seedbook import markup
 from seedbook.cli import CHECK_FAILED
 from seedbook.cli.choices import choose_setup, setup_options
 from seedbook.cli.reading import echo_json, json_option, open_table, read_options, take_read_options
-from seedbook.cli.workers import jobs_option, progress_bar, quiet_option, scheduler_option, workers
+from seedbook.cli.workers import (
+    jobs_option,
+    progress_bar,
+    quiet_option,
+    scheduler_option,
+    try_alone,
+    workers,
+)
 from seedbook.errors import SeedbookError
 from seedbook.files import write_file
 from seedbook.i18n import t
@@ -130,6 +137,8 @@ def _run(
     if (done := experiment.count_finished(finished)) and not quiet:
         click.echo(t("cli.resuming", done=done, total=experiment.total_fits), err=True)
     try:
+        if jobs is None and scheduler is None:
+            try_alone(experiment, finished, journal.add)
         with workers(jobs, scheduler) as n_jobs, progress_bar(experiment.total_fits, quiet=quiet):
             outcome = experiment.run(n_jobs=n_jobs, finished=finished, on_run=journal.add)
     except KeyboardInterrupt:

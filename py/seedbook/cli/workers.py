@@ -1,8 +1,9 @@
 """Where the fits run, and the progress bar that follows them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from typing import Any
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,7 +11,13 @@ from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.progress import listening
 
+if TYPE_CHECKING:
+    from seedbook.lab.experiment import Experiment
+
 CONNECT_SECONDS = 10
+#: Each worker imports scikit-learn, which takes longer than a small sweep.
+WORKER_START_SECONDS = 3
+MOST_CELLS_ALONE = 200_000
 #: Without a terminal, progress is one line for each of this many parts of the work.
 LOG_LINES = 10
 
@@ -19,7 +26,7 @@ jobs_option = click.option(
     "-j",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Processes to use. All cores by default. The numbers do not depend on it.",
+    help="Processes; by default all cores, unless the work is small. It changes no number.",
 )
 scheduler_option = click.option(
     "--scheduler",
@@ -27,6 +34,31 @@ scheduler_option = click.option(
     help="Run on this Dask cluster, such as tcp://127.0.0.1:8786. The table is sent to it.",
 )
 quiet_option = click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
+
+
+class _WorthWorkers(Exception):
+    pass
+
+
+def try_alone(experiment: "Experiment", finished: list[Any], keep: Callable[[Any], None]) -> None:
+    """Fits in this process, until it shows that starting workers would take less time.
+
+    The new runs are added to `finished`.
+    """
+    if experiment.X.size > MOST_CELLS_ALONE:
+        return
+    left = experiment.total_fits - experiment.count_finished(finished)
+    before, start = len(finished), time.perf_counter()
+
+    def on_run(entry: Any) -> None:
+        keep(entry)
+        finished.append(entry)
+        done, spent = len(finished) - before, time.perf_counter() - start
+        if spent > WORKER_START_SECONDS / 5 and spent / done * (left - done) > WORKER_START_SECONDS:
+            raise _WorthWorkers
+
+    with suppress(_WorthWorkers):
+        experiment.run(n_jobs=1, finished=list(finished), on_run=on_run)
 
 
 @contextmanager

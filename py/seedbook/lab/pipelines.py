@@ -1,4 +1,4 @@
-"""Models with their preprocessing, from plain scikit-learn classes, to be fitted inside each run."""
+"""Models with their preprocessing, in plain scikit-learn classes, fitted inside each run."""
 
 import sys
 from collections.abc import Sequence

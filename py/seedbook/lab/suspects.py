@@ -20,7 +20,8 @@ RESTATING_CORRELATION = 0.9999
 LONGEST_SUM = 60
 
 _ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|index|key|kimlik|شناسه|ردیف|معرف)(?:$|[\W_])|^(?:no|nr|s[ıi]ra no|#)\.?$)"
+    r"(?i:(?:^|[\W_])(?:id|index|key|kimlik|شناسه|ردیف|معرف)(?:$|[\W_])"
+    r"|^(?:no|nr|s[ıi]ra no|#)\.?$)"
     r"|[a-z]I[dD]$|番号|^(?:رقم|شماره)$|^Unnamed: 0$"
 )
 
