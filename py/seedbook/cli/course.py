@@ -9,7 +9,6 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 course_folder = click.argument(
     "folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
-out_folder = click.option("--out", type=FOLDER, help="Write here.  [default: FOLDER/dist]")
 
 
 @click.command()
@@ -24,18 +23,18 @@ def new(folder: Path) -> None:
 
 @click.command()
 @course_folder
-@out_folder
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or any free port]")
-def serve(folder: Path, out: Path | None, port: int | None) -> None:
+def serve(folder: Path, port: int | None) -> None:
     """Preview a course, rebuilding it when a file is saved."""
     from seedbook.publish.course.preview import serve_course
 
-    serve_course(folder, out or folder / "dist", port=port)
+    # Not in dist/, which may hold an offline build or the last one that was checked.
+    serve_course(folder, folder / ".preview", port=port)
 
 
 @click.command()
 @course_folder
-@out_folder
+@click.option("--out", type=FOLDER, help="Write here.  [default: FOLDER/dist]")
 @click.option("--offline", is_flag=True, help="Make a site that opens by double-click, and a zip.")
 @click.option("--check", is_flag=True, help="First run every cell, solution and mistake.")
 @click.option("--lesson", "lessons", multiple=True, metavar="ID", help="Check only this lesson.")

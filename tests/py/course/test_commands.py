@@ -63,5 +63,6 @@ def test_serve_rebuilds_on_change_and_outlives_a_mistake(tmp_path):
             printed("Rebuilt")
             assert "Mended." in lesson()
             assert "nota" not in lesson().replace("annotation", "")
+            assert not (tmp_path / "dist").exists()
         finally:
             server.terminate()

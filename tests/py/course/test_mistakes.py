@@ -27,6 +27,8 @@ IN_THE_SOURCE = [
     ("```python figures data", "```python figures dat", "no cell `dat`"),
     ("[12.0](=mean)", "[12.0](=maen)", "Did you mean `mean`"),
     ("rows = len(heights)", "rows = len(heights", "SyntaxError"),
+    ("[12.0](=mean)", "[12.0] (=mean)", "no space inside"),
+    ("The table is", "この**「表」**は", "outside the `**`"),
     ("```python starter\npicked = heights.sample(5)\npicked\n```", "```python starter", "closing"),
     ("::: predict twice", "::: predicts twice", "Did you mean `predict`"),
     ("::: note", "::: note\n::: note", "no closing `:::`"),

@@ -18,7 +18,8 @@ def create_course(folder: Path) -> None:
     for source in (path for path in STARTER.rglob("*") if path.is_file()):
         target = folder / source.relative_to(STARTER)
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)  # Not its permissions: an installed file may be read-only.
+        if not target.exists():
+            shutil.copyfile(source, target)  # Not its permissions: it may be installed read-only.
     name = folder.resolve().name
     # Two teachers' courses on one host must not share their students' saved work.
     course_id = "-".join([*re.findall(r"[a-z0-9]+", name.lower()), secrets.token_hex(3)])

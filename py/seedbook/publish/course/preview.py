@@ -49,13 +49,12 @@ def serve_course(
     """Runs until interrupted."""
     preview = Preview(folder, out.resolve())
     changes = watchfiles.watch(
-        folder,
+        folder.resolve(),
         *also_watch,
-        watch_filter=watchfiles.DefaultFilter(ignore_paths=[f"{preview.out}/"]),
         rust_timeout=200,
         yield_on_timeout=True,
     )
-    read_course(folder)
+    read_course(folder)  # Refuses a folder that is no course before watching all that it holds.
     next(changes)  # Starts watching, so that an edit made during the first build is seen.
     preview.build()
     with _listen(partial(_Handler, preview), port) as server:
@@ -63,7 +62,7 @@ def serve_course(
         print(f"Serving at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
         try:
             for changed in changes:
-                if any(not Path(path).is_dir() or c.name == "added" for c, path in changed):
+                if any(not Path(path).is_relative_to(preview.out) for _, path in changed):
                     _rebuild(preview)
         finally:
             server.shutdown()

@@ -28,6 +28,13 @@ _TERM = r"[-+−±]?[A-Za-z0-9_]+(?:[.,][0-9]+)*[%٪]?"
 _LEFT_TO_RIGHT_RUN = re.compile(rf"(?<![-+−±]){_TERM}(?:(?: ?[-–−+±×*/=<>≈≤≥] ?|[ :]){_TERM})*")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
+# Markup that CommonMark leaves as text, where it can only be a slip.
+_SLIPS = {
+    re.compile(r"\] *[(（]=\w"): "Write a figure with no space inside, as in `[0.918](=best)`.",
+    re.compile(r"\*\*[「『（]|[」』）。、]\*\*"): "Bold cannot start or end on this punctuation. "
+    "Put it outside the `**`.",
+}
+
 
 @dataclass(frozen=True)
 class Link:
@@ -85,6 +92,9 @@ class Prose(RendererHTML):
         """Notes each link, and gives it the form and address that it has in the site."""
         target = ""
         for index, token in enumerate(tokens):
+            for slip, advice in _SLIPS.items():
+                if token.type == "text" and slip.search(token.content):
+                    raise self._place(token).error(advice)
             if token.type == "image":
                 source = str(token.attrs["src"])
                 self.links.append(Link(source, token.content, self._place(token)))
