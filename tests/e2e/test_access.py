@@ -20,6 +20,7 @@ from support.workbook import (
 )
 
 TOOLS = sorted(path.name for path in (ROOT / "site/templates/pages").glob("*.html"))
+FORMULAS = "where-it-is-wrong.html"
 SWEEP = "import seedbook as sb\nsb.Sweep.from_scores([[0.5, 0.7], [0.6, 0.8]])"
 
 
@@ -41,7 +42,7 @@ def open_page(page, address):
         page.locator("main[data-ready]").wait_for()
 
 
-@pytest.mark.parametrize("name", ["index.html", *(f"en/{tool}" for tool in TOOLS)])
+@pytest.mark.parametrize("name", ["index.html", *(f"en/{name}" for name in [FORMULAS, *TOOLS])])
 def test_each_kind_of_page_is_accessible(without_python, site, name):
     open_page(without_python, site.url + name)
     assert_accessible(without_python)
