@@ -8,7 +8,8 @@ from importlib import import_module
 MODULES = """
     numpy.random numpy.ma sklearn.datasets sklearn.linear_model sklearn.metrics
     sklearn.model_selection sklearn.neural_network sklearn.pipeline sklearn.preprocessing
-    joblib.externals.cloudpickle asyncio html importlib.metadata importlib.resources pyodide.webloop
+    joblib.externals.cloudpickle asyncio fractions html importlib.metadata importlib.readers
+    importlib.resources pyodide.webloop
 """
 
 # This archive is empty, and importlib.metadata would hold it open.
