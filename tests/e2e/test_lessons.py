@@ -62,10 +62,11 @@ def test_unseeded_runs_differ_and_a_seed_picks_its_score(lesson):
 
 def test_the_grid_matches_plain_scikit_learn_before_and_after_a_reload(lesson):
     page = lesson("init-versus-split")
-    expected = [*GRID_CORRECT_OF_450, GRID_CORRECT_OF_450[2 * 5]]
-    assert numbers(run(cell(page, "by-hand"))) == expected
-    expect(cell(page, "grid").locator(".mark-rect").first).to_be_visible()
-    assert numbers(run(cell(reload(page), "by-hand"))) == expected
+    assert numbers(run(cell(page, "grid"))) == GRID_CORRECT_OF_450
+    assert numbers(run(cell(page, "by-hand"))) == [GRID_CORRECT_OF_450[2 * 5]]
+    run(cell(page, "sources"))
+    expect(cell(page, "sources").locator(".mark-rect").first).to_be_visible()
+    assert numbers(run(cell(reload(page), "grid"))) == GRID_CORRECT_OF_450
 
 
 def test_splits_give_the_published_rows(lesson):
