@@ -6,6 +6,9 @@ import { restoreTheme, switchTheme } from "../ui/site/theme";
 const openMenu = () => document.querySelector<HTMLDetailsElement>(".language-switch[open]");
 
 restoreTheme();
+// Before the first paint, so that a frame with one cell never shows its whole lesson.
+if (new URLSearchParams(location.search).has("embed"))
+  document.documentElement.toggleAttribute("data-embedded");
 
 addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;

@@ -25,10 +25,14 @@ import {
   Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { h } from "../dom";
+import { lineLayout } from "./lines";
 import { marks } from "./marks";
-import { wrapping } from "./wrapping";
+
+const EAGER_VIEWS = 24;
+let liveViews = 0;
 
 const loaded = Annotation.define<boolean>();
 
@@ -48,7 +52,6 @@ const COMMON: Extension = [
   syntaxHighlighting(colours),
   indentUnit.of("    "),
   indentOnInput(),
-  lineNumbers(),
   history(),
   bracketMatching(),
   closeBrackets(),
@@ -57,7 +60,7 @@ const COMMON: Extension = [
   highlightSpecialChars({ specialChars: /[\u00a0\u200b\u2028\u2029\u202a-\u202e\ufeff]/g }),
   bidiIsolates(),
   marks,
-  wrapping,
+  lineLayout,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
 ];
 
@@ -90,6 +93,7 @@ function tabKey(): Extension {
 export class Editor {
   #state: EditorState;
   #view?: EditorView;
+  #standIn?: { parent: HTMLElement; text: HTMLElement; watcher: IntersectionObserver };
   readonly #settings = new Compartment();
   readonly #onChange: () => void;
 
@@ -136,21 +140,47 @@ export class Editor {
     this.#apply({ effects: effect });
   }
 
+  /** In a long page, plain text stands in for an editor until the reader comes near. */
   mount(parent: HTMLElement): void {
-    this.#view ??= new EditorView({
+    if (this.#view || this.#standIn) return;
+    const text = h("pre", { tabindex: 0, onfocus: () => this.focus() }, this.code);
+    const watcher = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#wake(),
+      { rootMargin: "100%" },
+    );
+    this.#standIn = { parent, text, watcher };
+    if (liveViews < EAGER_VIEWS) this.#wake();
+    else watcher.observe(parent.appendChild(text));
+  }
+
+  unmount(): void {
+    this.#dropStandIn();
+    if (this.#view) liveViews--;
+    this.#view?.destroy();
+    this.#view = undefined;
+  }
+
+  focus(): void {
+    this.#wake();
+    this.#view?.focus();
+  }
+
+  #wake(): void {
+    if (!this.#standIn) return;
+    const { parent } = this.#standIn;
+    this.#dropStandIn();
+    liveViews++;
+    this.#view = new EditorView({
       state: this.#state,
       parent,
       dispatchTransactions: (transactions) => this.#commit(transactions),
     });
   }
 
-  unmount(): void {
-    this.#view?.destroy();
-    this.#view = undefined;
-  }
-
-  focus(): void {
-    this.#view?.focus();
+  #dropStandIn(): void {
+    this.#standIn?.watcher.disconnect();
+    this.#standIn?.text.remove();
+    this.#standIn = undefined;
   }
 
   #replacement(code: string, annotations: TransactionSpec["annotations"]): TransactionSpec {
@@ -170,6 +200,7 @@ export class Editor {
   #commit(transactions: readonly Transaction[]): void {
     this.#state = transactions.at(-1)?.state ?? this.#state;
     this.#view?.update(transactions);
+    this.#standIn?.text.replaceChildren(this.code);
     if (transactions.some((step) => step.docChanged && !step.annotation(loaded))) this.#onChange();
   }
 }

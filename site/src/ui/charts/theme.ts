@@ -1,11 +1,9 @@
 import type { Config } from "vega-lite";
 
-const INK = "currentColor";
-
-/** Text and lines take the colour of the text around them, so one drawing suits light and dark. */
-export function theme(font: string, size: number): Config {
-  const labels = { labelColor: INK, labelFontSize: size, labelOpacity: 0.85 };
-  const titles = { titleColor: INK, titleFontSize: size, titleFontWeight: 500 } as const;
+/** Text and lines are drawn in one ink, at several strengths. */
+export function theme(font: string, size: number, ink: string): Config {
+  const labels = { labelColor: ink, labelFontSize: size, labelOpacity: 0.85 };
+  const titles = { titleColor: ink, titleFontSize: size, titleFontWeight: 500 } as const;
   return {
     font,
     background: "transparent",
@@ -16,17 +14,17 @@ export function theme(font: string, size: number): Config {
       titlePadding: 10,
       labelPadding: 4,
       labelSeparation: 6,
-      domainColor: INK,
+      domainColor: ink,
       domainOpacity: 0.35,
-      tickColor: INK,
+      tickColor: ink,
       tickOpacity: 0.35,
-      gridColor: INK,
+      gridColor: ink,
       gridOpacity: 0.09,
     },
     legend: { ...labels, ...titles },
-    header: { labelColor: INK, labelFontSize: size, ...titles },
-    title: { color: INK, subtitleColor: INK, fontSize: size + 1, anchor: "start" },
-    text: { color: INK, fontSize: size },
-    rule: { color: INK },
+    header: { labelColor: ink, labelFontSize: size, ...titles },
+    title: { color: ink, subtitleColor: ink, fontSize: size + 1, anchor: "start" },
+    text: { color: ink, fontSize: size },
+    rule: { color: ink },
   };
 }

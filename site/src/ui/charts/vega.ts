@@ -5,17 +5,16 @@ import type { Chart, Row } from "../../protocol/messages";
 import { theme } from "./theme";
 
 type Spec = Chart["spec"];
-type Look = { width: number; font: string; fontSize: number };
+type Look = { width: number; font: string; fontSize: number; ink: string };
 
 export interface Drawing {
   /** Adds to the data named "runs". */
   add(rows: Row[]): Promise<void>;
   resize(width: number): Promise<void>;
-  repaint(): Promise<void>;
   dispose(): void;
 }
 
-const PAPER: Look = { width: 640, font: "system-ui, sans-serif", fontSize: 12 };
+const PAPER: Look = { width: 640, font: "system-ui, sans-serif", fontSize: 12, ink: "black" };
 const PNG_SCALE = 2;
 
 const refuse = (address: string) => Promise.reject(new Error(`Charts load no files: ${address}`));
@@ -26,7 +25,7 @@ function createView(spec: Spec, look: Look): View {
     spec.width === "container"
       ? { autosize: { type: "fit-x", contains: "padding" }, ...spec, width: look.width }
       : spec;
-  const config = theme(look.font, look.fontSize);
+  const config = theme(look.font, look.fontSize, look.ink);
   const compiled = compile(sized as unknown as TopLevelSpec, { config }).spec;
   // The interpreter, because compiled expressions would need eval.
   return new View(parse(compiled, undefined, { ast: true }), {
@@ -43,14 +42,11 @@ export async function draw(
   renderer: "svg" | "canvas",
 ): Promise<Drawing> {
   const view = createView(spec, look).renderer(renderer).initialize(place);
-  // Vega names the container for screen readers. Ours has a description and a table already.
-  for (const name of ["role", "aria-roledescription", "aria-label"]) place.removeAttribute(name);
   const update = async (changed: View) => void (await changed.runAsync());
   await update(view);
   return {
     add: (rows) => update(view.insert("runs", structuredClone(rows)).resize()),
     resize: (width) => update(spec.width === "container" ? view.width(width).resize() : view),
-    repaint: () => update(view.resize()),
     dispose: () => view.finalize(),
   };
 }
@@ -66,8 +62,8 @@ async function onPaper<T>(spec: Spec, render: (view: View) => Promise<T>): Promi
 
 export async function toSvg(spec: Spec): Promise<string> {
   const svg = await onPaper(spec, (view) => view.toSVG());
-  // Pasted into a dark or right-to-left page, it would inherit both.
-  return svg.replace("<svg ", '<svg color="black" direction="ltr" ');
+  // Pasted into a right-to-left page, it would inherit that direction.
+  return svg.replace("<svg ", '<svg direction="ltr" ');
 }
 
 export async function toPng(spec: Spec): Promise<Blob> {

@@ -35,7 +35,8 @@ export class Plot {
   readonly #language?: string;
   readonly #watcher = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   #drawing?: Vega.Drawing;
-  #waitingRows: Row[] = [];
+  #rows: readonly Row[] = [];
+  #drawnRows = 0;
   #width = 0;
   /** Vega must finish one change before it gets the next. */
   #work: Promise<unknown> = Promise.resolve();
@@ -46,16 +47,18 @@ export class Plot {
     this.#language = options.language;
     this.#surface = h("div", {
       dir: "ltr",
+      "aria-hidden": "true",
       // A canvas keeps its old ink when the theme changes. The style sheet signals that change.
-      ontransitionend: () => this.#next(() => this.#drawing?.repaint()),
+      ontransitionend: () => this.#next(() => this.#draw()),
     });
     this.element.append(h("div", { role: "img", "aria-label": description }, this.#surface));
     if (typeof spec.height === "number") this.#surface.style.minBlockSize = `${spec.height}px`;
     this.#watcher.observe(this.element);
   }
 
-  add(rows: Row[]): Promise<unknown> {
-    this.#waitingRows = this.#waitingRows.concat(rows);
+  /** Fills the data named "runs". Each call's rows begin with those of the call before. */
+  show(rows: readonly Row[]): Promise<unknown> {
+    this.#rows = rows;
     return this.#next(() => this.#drawRows());
   }
 
@@ -84,7 +87,10 @@ export class Plot {
       this.#width = 0;
       return;
     }
-    const { fontFamily, fontSize } = getComputedStyle(this.element);
+    const { color, fontFamily, fontSize } = getComputedStyle(this.element);
+    const isCanvas = this.#marks > MOST_SVG_MARKS;
+    this.#drawing?.dispose();
+    this.#drawnRows = 0;
     this.#drawing = await vega.draw(
       this.#surface,
       this.#spec,
@@ -92,16 +98,20 @@ export class Plot {
         width: this.#width,
         font: fontFamily,
         fontSize: Math.round(Number.parseFloat(fontSize) * LABEL_SIZE),
+        // SVG follows a change of theme by itself. A canvas needs the colour spelt out.
+        ink: isCanvas ? color : "currentColor",
       },
-      this.#marks > MOST_SVG_MARKS ? "canvas" : "svg",
+      isCanvas ? "canvas" : "svg",
     );
     this.#surface.style.minBlockSize = "";
     await this.#drawRows();
   }
 
   async #drawRows(): Promise<void> {
-    if (this.#drawing && this.#waitingRows.length > 0)
-      await this.#drawing.add(this.#waitingRows.splice(0));
+    if (!this.#drawing || this.#drawnRows === this.#rows.length) return;
+    const fresh = this.#rows.slice(this.#drawnRows);
+    this.#drawnRows = this.#rows.length;
+    await this.#drawing.add(fresh);
   }
 }
 

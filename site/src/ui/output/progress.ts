@@ -17,6 +17,16 @@ function formatValue(value: Row[string] | undefined): string {
   return typeof value === "number" ? String(Number(value.toPrecision(6))) : String(value ?? "");
 }
 
+/** What a specification calls a field, on an axis or in a tooltip. */
+function titleIn(part: unknown, field: string): string | undefined {
+  if (part === null || typeof part !== "object") return undefined;
+  if ("field" in part && part.field === field && "title" in part && part.title)
+    return String(part.title);
+  return Object.values(part)
+    .map((inner) => titleIn(inner, field))
+    .find(Boolean);
+}
+
 /** One sweep's progress: a bar, the time left, and a dot for each finished run. */
 export class ProgressDisplay {
   readonly #count = h("span");
@@ -35,7 +45,6 @@ export class ProgressDisplay {
   #latest?: Progress;
   #spec: Progress["spec"];
   #plot?: Plot;
-  #drawnRows = 0;
   #timer?: number;
   #pause = SHORTEST_PAUSE_MS;
   #ended = false;
@@ -85,11 +94,9 @@ export class ProgressDisplay {
       this.#plot = new Plot(this.#spec, this.#t("progress.chart"), options);
       this.#bar.after(this.#plot.element);
     }
-    const rows = this.#rows.slice(this.#drawnRows);
-    this.#drawnRows = this.#rows.length;
     this.#timer = undefined;
     const began = performance.now();
-    await this.#plot?.add(rows);
+    await this.#plot?.show(this.#rows);
     const rest = (performance.now() - began) * REST_FACTOR;
     this.#pause = Math.min(LONGEST_PAUSE_MS, Math.max(SHORTEST_PAUSE_MS, rest));
   }
@@ -114,8 +121,9 @@ export class ProgressDisplay {
   }
 
   #table(): HTMLElement {
-    const header = Object.keys(this.#rows[0] ?? {});
-    const rows = this.#rows.map((row) => header.map((field) => formatValue(row[field])));
+    const fields = Object.keys(this.#rows[0] ?? {});
+    const header = fields.map((field) => titleIn(this.#spec, field) ?? field);
+    const rows = this.#rows.map((row) => fields.map((field) => formatValue(row[field])));
     return renderTable({ caption: this.#t("progress.table"), header, rows }, this.#language);
   }
 }

@@ -24,11 +24,11 @@ export function renderView(view: View, language?: string): HTMLElement {
     "div",
     { class: "view" },
     h("p", { class: "sentence" }, view.sentence),
-    view.notes.length > 0 &&
-      h("ul", { class: "aside" }, ...view.notes.map((note) => h("li", {}, note))),
     ...(hasCharts
       ? [h("div", { class: "charts" }, ...view.charts.map((chart) => renderChart(chart, language)))]
       : tables()),
+    view.notes.length > 0 &&
+      h("ul", { class: "aside" }, ...view.notes.map((note) => h("li", {}, note))),
     h(
       "div",
       { class: "actions view-actions" },

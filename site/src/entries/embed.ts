@@ -1,0 +1,4 @@
+import "./seedbook";
+import { openEmbedPage } from "../ui/embed/page";
+
+openEmbedPage();
