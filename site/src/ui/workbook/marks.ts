@@ -31,7 +31,7 @@ export class Marks {
       this.#upToDate.clear();
       this.#wait();
     });
-    if (!("random" in cell.dataset)) this.#watcher.observe(cell);
+    if (!cell.matches("[data-random], [data-raises]")) this.#watcher.observe(cell);
   }
 
   #wait(): void {
