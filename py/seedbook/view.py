@@ -126,7 +126,7 @@ class Result(ABC):
 
         view = self.view()
         for bundle in [_text_bundle(view), *map(_chart_bundle, view.charts)]:
-            publish_display_data(bundle)
+            publish_display_data(bundle)  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True, repr=False)

@@ -71,7 +71,7 @@ def structureless(estimator: Any, X: Any, seed: int) -> NDArray[Any] | None:
             while hasattr(model, "steps"):
                 X = model[:-1].fit_transform(X) if len(model) > 1 else X
                 model = model[-1]
-        points = X if sparse.issparse(X) else np.asarray(X, dtype=np.float64)
+        points: Any = X if sparse.issparse(X) else np.asarray(X, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise SeedbookError(t("clusters.error.data", reason=describe(error))) from error
     if points.ndim != 2 or points.shape[0] * points.shape[1] > MOST_REFERENCE_CELLS:
@@ -79,7 +79,7 @@ def structureless(estimator: Any, X: Any, seed: int) -> NDArray[Any] | None:
     points = points.toarray() if sparse.issparse(points) else points
     points = np.ma.masked_invalid(points)
     low, high = points.min(axis=0).filled(0), points.max(axis=0).filled(0)
-    return np.random.RandomState(0).uniform(low, high, points.shape)
+    return np.asarray(np.random.RandomState(0).uniform(low, high, points.shape))
 
 
 def cluster_once(

@@ -113,7 +113,7 @@ class ConfusionSpread(Result):
         names = [str(self.labels[position]) for position in shown]
         block = np.ix_(shown, shown)
         shares = (self.mean / self.mean.sum(axis=1, keepdims=True).clip(min=1e-12))[block]
-        texts = [[_count(value) for value in row] for row in self.mean[block]]
+        texts = [[_count(v if v < 10 else round(v)) for v in row] for row in self.mean[block]]
         if len(shown) <= 4:
             for (row, column), low in np.ndenumerate(self.min[block]):
                 if low < (high := self.max[block][row, column]):
@@ -148,6 +148,7 @@ def confusion_spread(sweep: Sweep) -> ConfusionSpread:
     least, most = np.full((size, size), data.n_rows), np.zeros((size, size), dtype=int)
     of_model, of_baseline = [], []
     for run in sweep.scored:
+        assert run.predictions is not None
         cells = data.truth[tests[run.split].test].astype(np.intp) * size + run.predictions
         matrix = np.bincount(cells, minlength=size * size).reshape(size, size)
         total += matrix
@@ -163,7 +164,9 @@ def confusion_spread(sweep: Sweep) -> ConfusionSpread:
     return ConfusionSpread(
         sweep,
         data.classes,
-        *map(read_only, (total / len(sweep.scored), least, most)),
+        mean=read_only(total / len(sweep.scored)),
+        min=read_only(least),
+        max=read_only(most),
         accuracy=_accuracy(model),
         baseline=_accuracy(baseline),
         per_class=_per_class(data.classes, model),

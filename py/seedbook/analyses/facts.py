@@ -28,7 +28,7 @@ def check_sweep(value: Any, function: str) -> None:
 
 def complete_grid(sweep: Sweep) -> Floats:
     """The scores, without the splits or seeds that lack one."""
-    return sweep.scores[np.ix_(*complete_levels(sweep.scores))]
+    return np.asarray(sweep.scores[np.ix_(*complete_levels(sweep.scores))])
 
 
 def complete_runs(sweep: Sweep) -> list[Run]:

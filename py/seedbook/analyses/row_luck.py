@@ -158,7 +158,7 @@ def _weighted_metric(sweep: Sweep) -> Weighted:
 
 
 def _mean_square(errors: Floats, weights: Floats) -> np.float64:
-    return np.float64(weights @ errors**2) / weights.sum()
+    return np.float64(weights @ errors**2 / weights.sum())
 
 
 def _r2(truth: Floats, predicted: Floats, weights: Floats) -> float:

@@ -27,6 +27,6 @@ def crossed_heat_map(sweep: Sweep) -> Chart:
         corner = t("report.corner", rows=rows.title, columns=columns.title)
         body = [[label, *row] for label, row in zip(rows.labels, texts, strict=True)]
         table = Table(title, [corner, *columns.labels], body)
-    legend = {"title": metric_name(sweep.metric.name), "format": "~g"}
+    legend = {"title": metric_name(sweep.metric.name)}
     description = t("variance.heat.description", rows=rows.title, columns=columns.title)
     return Chart(title, description, heat_map(rows, columns, values, texts, legend), table)

@@ -88,7 +88,7 @@ def _plot(sweep: Sweep, data: Spec, marks: list[Spec]) -> Spec:
             "type": "ordinal",
             "title": factor_title(sweep, factors[0]),
             "scale": {"domain": list(lanes)},
-            "axis": {"grid": len(factors) == 1, "ticks": False, "domain": False},
+            "axis": {"grid": True, "ticks": False, "domain": False},
         }
         if len(factors) > 1:
             encoding["yOffset"] = scattered
@@ -109,7 +109,7 @@ def _plot(sweep: Sweep, data: Spec, marks: list[Spec]) -> Spec:
         "encoding": encoding,
     }
     pixels = max(2, len(lanes)) * _LANE_HEIGHT if labelled else 180
-    return specification(pixels, [*marks, runs], data=data)
+    return specification(pixels, [runs, *marks], data=data)
 
 
 def _marker(score: float, label: str, align: str) -> Spec:

@@ -75,8 +75,8 @@ def far_below(grid: Floats, step: float = 0.0) -> NDArray[np.bool_]:
     if usable.any():
         medians = np.nanmedian(rows[usable], axis=1, keepdims=True)
         gaps = medians - rows[usable]
-        # An odd row's median is one of its values, and that zero gap says nothing of the spread.
-        sizes = np.sort(defined(np.abs(gaps)))[np.count_nonzero(counts[usable] % 2) :]
+        # A median hugs one of its row's values, and that gap says nothing of the spread.
+        sizes = np.sort(defined(np.abs(gaps)))[len(medians) :]
         least = max(step, _LEAST_SCALE * float(np.median(np.abs(medians))))
         scale = max(_MAD_TO_SD * float(np.median(sizes)), least)
         freedom = max(1.0, _MAD_EFFICIENCY * len(sizes))

@@ -47,6 +47,8 @@ def take_block(X: Any, rows: NDArray[Any], columns: NDArray[Any]) -> Any:
 def read_column(argument: str, values: Any, n_rows: int) -> NDArray[Any]:
     """y or groups as an array with one entry for each row and none missing."""
     array = np.asarray(values.toarray() if sparse.issparse(values) else values)
+    if array.dtype.kind == "U" and isinstance(values, list | tuple):
+        array = np.array(values, dtype=object)  # Or a NaN among words becomes the word "nan".
     if array.ndim == 0:
         raise SeedbookError(t("sweep.error.column", argument=argument, value=repr(values)))
     if len(array) != n_rows:

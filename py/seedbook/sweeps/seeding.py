@@ -22,7 +22,8 @@ def read_seeds(argument: str, value: Any) -> tuple[int, ...]:
         check_fit_count(int(value))
         return tuple(range(value))
     if isinstance(value, range):
-        check_fit_count(len(value))
+        # `len` of a range overflows at 2**31 in the browser.
+        check_fit_count(-((value.start - value.stop) // value.step))
     listed = isinstance(value, Iterable) and not isinstance(value, str | bytes)
     seeds = list(value) if listed else []
     if not seeds:

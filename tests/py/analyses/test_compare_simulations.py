@@ -1,0 +1,73 @@
+"""How often `compare` names a winner, in seeded simulations where the truth is known."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from sklearn.dummy import DummyClassifier
+
+import seedbook as sb
+from seedbook.sweeps.parts import Run
+from seedbook.sweeps.plan import plan_sweep
+
+ROWS, SEEDS = 400, 5
+TRUTH = np.arange(ROWS, dtype=np.uint8) % 2
+
+
+@cache
+def empty_sweep(splits, scoring, group_size):
+    groups = np.arange(ROWS) // group_size if group_size > 1 else None
+    options = {"split_seeds": splits, "model_seeds": SEEDS, "scoring": scoring, "groups": groups}
+    return plan_sweep(DummyClassifier(), np.zeros((ROWS, 1)), TRUTH, **options).sweep
+
+
+def simulated(rng, empty, difficulty, skill, seed_effect):
+    """A model that suits some rows of this data set by chance, and has better and worse seeds."""
+    groups = np.arange(ROWS) if empty.data.groups is None else empty.data.groups
+    suits = rng.normal(size=ROWS)[groups]
+    luck = seed_effect * rng.normal(size=(SEEDS, 1))
+    runs = []
+    for label, split in zip(empty.splits.labels, empty.splits.indices, strict=True):
+        noise = 0.5 * rng.normal(size=(SEEDS, len(split.test)))
+        right = skill + luck + (suits - difficulty)[split.test] + noise > 0
+        truth = TRUTH[split.test]
+        for seed, hits in enumerate(right):
+            balanced = (hits[truth == 0].mean() + hits[truth == 1].mean()) / 2
+            score = hits.mean() if empty.metric.name == "accuracy" else balanced
+            runs.append(Run(label, seed, score=score, predictions=truth ^ ~hits))
+    return replace(empty, runs=tuple(runs))
+
+
+def verdicts(splits, seed_effect, gap=0.0, scoring="accuracy", group_size=1, trials=300):
+    rng = np.random.default_rng(0)
+    empty = empty_sweep(splits, scoring, group_size)
+    found = []
+    for _ in range(trials):
+        difficulty = rng.normal(size=ROWS)
+        a, b = (simulated(rng, empty, difficulty, 1 + edge, seed_effect) for edge in (gap, 0))
+        found.append(sb.compare(a, b).verdict)
+    return np.array(found)
+
+
+@pytest.mark.parametrize("seed_effect", [0.0, 0.7])
+@pytest.mark.parametrize("splits", [1, 5, 30])
+def test_equal_models_rarely_have_a_winner(splits, seed_effect):
+    assert np.mean(verdicts(splits, seed_effect) != "cannot_tell") <= 0.10
+
+
+@pytest.mark.parametrize("seed_effect", [0.0, 0.7])
+def test_the_same_for_a_metric_that_needs_the_bootstrap(seed_effect):
+    found = verdicts(1, seed_effect, scoring="balanced_accuracy", trials=40)
+    assert np.mean(found != "cannot_tell") <= 0.10
+
+
+def test_the_same_when_test_rows_come_in_groups():
+    assert np.mean(verdicts(1, 0.0, group_size=8) != "cannot_tell") <= 0.10
+
+
+@pytest.mark.parametrize(
+    ("splits", "scoring"), [(1, "accuracy"), (1, "balanced_accuracy"), (10, "accuracy")]
+)
+def test_a_large_gap_is_found(splits, scoring):
+    assert np.mean(verdicts(splits, 0.1, gap=1.5, scoring=scoring, trials=20) == "a_better") >= 0.9
