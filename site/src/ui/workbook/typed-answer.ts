@@ -22,6 +22,9 @@ export function isAccepted(typed: string, accepted: string[]): boolean {
   });
 }
 
+/** The numbers that typed text may mean, the likeliest first. */
+export const typedNumbers = (typed: string): number[] => readings(plain(typed));
+
 function plain(text: string): string {
   return (
     text
@@ -42,6 +45,6 @@ function readings(text: string): number[] {
   const spellings = [digits.replace(",", ".")];
   if (/^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits)) spellings.unshift(digits.replace(/,/g, ""));
   return spellings
-    .filter((spelling) => /^[-+]?(\d+\.?\d*|\.\d+)$/.test(spelling))
+    .filter((spelling) => /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/.test(spelling))
     .map((spelling) => Number(percent.test(text) ? `${spelling}e-2` : spelling));
 }

@@ -1,0 +1,154 @@
+"""What the Lab page asks of Python. The types are in `site/src/protocol/lab.ts`.
+
+Stop ends Python, so no call relies on an earlier one. Each names the user's file (`path`, or None
+for a bundled data set), the set-up as JSON text, and the runs that are `finished`.
+"""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
+from seedbook.kernel.outputs import emit
+from seedbook.lab import catalogue
+from seedbook.lab.datasets import BUNDLED, Dataset
+from seedbook.lab.experiment import Entry, Experiment
+from seedbook.lab.setup import COUNTS, MOST_MODELS, Setup
+from seedbook.tables.options import ENCODINGS, SEPARATORS, ReadOptions
+
+SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
+KINDS = ("number", "text", "boolean", "date", "empty")
+
+
+def begin(setup: str | None) -> dict[str, Any]:
+    """A link's or a saved set-up, checked and complete, and what the form may offer."""
+    separators = [
+        {"name": mark, "label": t(f"table.separator.{name}") if name else mark}
+        for mark in (*SEPARATORS, " ")
+        for name in [SEPARATOR_NAMES.get(mark)]
+    ]
+    offers = {
+        **catalogue.describe(),
+        "counts": COUNTS,
+        "most_models": MOST_MODELS,
+        "most_layers": catalogue.MOST_LAYERS,
+        "encodings": ENCODINGS,
+        "separators": separators,
+        "reading_labels": {n: t(f"table.decision.{n}") for n in ReadOptions.__dataclass_fields__},
+        "kind_labels": {kind: t(f"table.kind.{kind}") for kind in KINDS},
+    }
+    return {"offers": offers, "setup": (Setup() if setup is None else _parse(setup)).to_dict()}
+
+
+def prepare_to_read() -> None:
+    import_module("seedbook.tables.reading")
+
+
+def read(path: str | None, setup: str) -> dict[str, Any]:
+    chosen = _parse(setup)
+    data = _dataset(path, chosen.dataset, chosen.reading)
+    facts = data.to_dict()
+    numbers = [int(number) for number in data.rows[: len(facts["preview"])]]
+    return {**facts, "row_numbers": numbers, "credit": data.name and BUNDLED[data.name].credit}
+
+
+def plan(path: str | None, setup: str) -> dict[str, Any]:
+    experiment = _experiment(path, setup)
+    return {**experiment.to_dict(), "keys": experiment.keys, "tags": experiment.tags}
+
+
+def count_finished(path: str | None, setup: str, finished: list[Entry]) -> int:
+    return _experiment(path, setup).count_finished(finished)
+
+
+def run(path: str | None, setup: str, finished: list[Entry]) -> dict[str, Any]:
+    return _experiment(path, setup).run(finished=finished, on_run=_keep).to_dict()
+
+
+def collect(path: str | None, setup: str, finished: list[Entry]) -> dict[str, Any]:
+    return _experiment(path, setup).collect(finished).to_dict()
+
+
+def runs_csv(path: str | None, setup: str, finished: list[Entry]) -> bytes:
+    return _experiment(path, setup).collect(finished).runs_csv()
+
+
+def record(path: str | None, setup: str, finished: list[Entry], model: int) -> bytes:
+    return _experiment(path, setup).collect(finished).record(model)
+
+
+def model_file(path: str | None, setup: str, finished: list[Entry], model: int) -> bytes:
+    return _experiment(path, setup).collect(finished).model_file(model)
+
+
+def python(path: str | None, setup: str, finished: list[Entry], name: str) -> str:
+    return _experiment(path, setup).collect(finished).python(name)
+
+
+def report_charts(path: str | None, setup: str, finished: list[Entry]) -> list[dict[str, Any]]:
+    """The specifications that the page draws for `report`."""
+    sections = _experiment(path, setup).collect(finished).sections()
+    return [chart.standalone() for section in sections for chart in section.view.charts]
+
+
+def report(
+    path: str | None, setup: str, finished: list[Entry], name: str, drawings: list[str]
+) -> str:
+    return _experiment(path, setup).collect(finished).report(lambda _: drawings.pop(0), name)
+
+
+def read_record(record: bytes) -> dict[str, Any]:
+    from seedbook.lab.records import setup_of
+    from seedbook.records import parse_sweep
+
+    sweep = parse_sweep(record)
+    if (setup := setup_of(sweep)) is None:
+        return {"setup": None, "view": sweep.view().to_dict()}
+    return {"setup": json.dumps(setup.to_dict())}
+
+
+def replay(path: str | None, setup: str, record: bytes) -> dict[str, Any]:
+    """The refitted runs are kept too, so that the results can be shown and extended."""
+    from seedbook.lab.records import finished_in, replay_on
+    from seedbook.records import parse_sweep
+
+    chosen = _parse(setup)
+    result = replay_on(parse_sweep(record), _dataset(path, chosen.dataset, chosen.reading))
+    with suppress(SeedbookError):  # A record made with code needs no set-up that can run.
+        for entry in (
+            finished_in(result.replayed, _experiment(path, setup)) if result.replayed else ()
+        ):
+            _keep(entry)
+    return {"status": result.status, "view": result.view().to_dict()}
+
+
+def _keep(entry: Entry) -> None:
+    emit("event", name="run", data=entry)
+
+
+def _parse(setup: str) -> Setup:
+    try:
+        values = json.loads(setup)
+    except (ValueError, RecursionError):
+        raise SeedbookError(t("lab.error.not_a_setup")) from None
+    return Setup.from_dict(values)
+
+
+@lru_cache(maxsize=1)
+def _dataset(path: str | None, name: str | None, options: ReadOptions) -> Dataset:
+    _experiment.cache_clear()  # It would keep the last table in memory beside the new one.
+    if path is None:
+        return Dataset.bundled(name or "")
+    from seedbook.tables.reading import inspect_table
+
+    return Dataset.from_reading(inspect_table(Path(path), **options.to_dict()))
+
+
+@lru_cache(maxsize=1)
+def _experiment(path: str | None, setup: str) -> Experiment:
+    chosen = _parse(setup)
+    return Experiment(_dataset(path, chosen.dataset, chosen.reading), chosen)

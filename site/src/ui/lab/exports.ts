@@ -1,0 +1,83 @@
+/** One click for each thing that can be taken away from a result. */
+import type { Chart } from "../../protocol/messages";
+import { copyButton } from "../clipboard";
+import { download, h } from "../dom";
+import { type IconName, icon } from "../icons";
+import { chartSvg } from "../output/chart";
+import { drawOrExplain } from "../output/deferred";
+import { type Handover, openInScratch } from "../scratch/handover";
+import { Messages } from "../workbook/elements";
+import type { Answer, Ask, Bench } from "./bench";
+import { uniqueId } from "./fields";
+import { t } from "./strings";
+
+export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
+  const { name, bytes } = bench.source;
+  const { setup, names, tags } = answer.plan;
+  const messages = new Messages();
+  const stem = bytes ? name.replace(/\.\w+$/, "") : name;
+
+  async function report(ask: Ask): Promise<void> {
+    const specs = await ask<Chart["spec"][]>("report_charts");
+    const drawings: string[] = [];
+    await drawOrExplain(messages.element, async () => {
+      for (const spec of specs) drawings.push(await chartSvg(spec));
+    });
+    if (drawings.length < specs.length) return;
+    download(`${stem}-report.html`, await ask<string>("report", { name, drawings }), "text/html");
+  }
+
+  const file =
+    (call: string, saveAs: string, args = {}) =>
+    async (ask: Ask) =>
+      download(saveAs, await ask<Uint8Array<ArrayBuffer>>(call, args));
+
+  // The tab opens at once, while the click still allows it, and waits there for the code.
+  async function python(ask: Ask): Promise<void> {
+    const code = ask<string>("python", { name });
+    const files = bytes ? [{ name, bytes }] : [];
+    const handover = new Promise<Handover>((resolve) => {
+      code.then((code) => resolve({ code, files })).catch(() => {});
+    });
+    const isOpen = openInScratch(handover);
+    const text = await code;
+    if (isOpen) return;
+    download(`${stem}.py`, text, "text/x-python");
+    messages.show("warning", t("lab.export.blocked"));
+  }
+
+  const action = (key: string, make: (ask: Ask) => Promise<void>, mark: IconName = "download") =>
+    h(
+      "button",
+      { type: "button", class: "button small", onclick: () => bench.export(make) },
+      icon(mark),
+      t(key),
+    );
+  const sentence = copyButton(t("lab.export.sentence"), () => answer.results.sentence);
+  sentence.classList.remove("quiet");
+  const ofModel = (title: string, model: number) => {
+    const fileStem = `${stem}-${tags[model]}`;
+    const caption = h("span", { id: uniqueId() }, title);
+    return h(
+      "div",
+      { class: "actions", role: "group", "aria-labelledby": caption.id },
+      action("lab.export.record", file("record", `${fileStem}-record.json`, { model })),
+      action("lab.export.model", file("model_file", `${fileStem}.skops`, { model })),
+      caption,
+    );
+  };
+  return h(
+    "div",
+    { class: "exports" },
+    h(
+      "div",
+      { class: "actions" },
+      sentence,
+      action("lab.export.report", report),
+      action("lab.export.runs", file("runs_csv", `${stem}-runs.csv`)),
+      action("lab.export.python", python, "code"),
+    ),
+    ...(setup.target === null ? [] : names.map(ofModel)),
+    messages.element,
+  );
+}

@@ -1,0 +1,134 @@
+/** The set-up: target and models in sight, the rest on request, and the button that runs it. */
+import type { Task } from "../../protocol/lab";
+import { h } from "../dom";
+import { icon } from "../icons";
+import type { Bench } from "./bench";
+import { problem } from "./calls";
+import { withoutTarget, withTarget, withTask } from "./choices";
+import { fold, numberField, refill, reveal, SelectField, whenChanged } from "./fields";
+import { modelPicker, modelSettings } from "./models";
+import { splitFields } from "./splits";
+import { grouped, t } from "./strings";
+
+function targetFields(bench: Bench): HTMLElement {
+  const target = new SelectField(t("lab.target"), (name) => {
+    const { setup, table } = bench;
+    bench.change(name === null && table ? withoutTarget(setup, table) : withTarget(setup, name));
+  });
+  const task = new SelectField(t("lab.task"), (name) =>
+    bench.change(withTask(bench.setup, name as Task)),
+  );
+  const metric = new SelectField(t("lab.metric"), (metric) =>
+    bench.change({ ...bench.setup, task: bench.shown.task, metric, margin: null }),
+  );
+  target.element.classList.add("wide");
+  bench.onChange(() => {
+    const { shown, offers, table } = bench;
+    const columns = table?.columns.map((name) => ({ name, label: name })) ?? [];
+    target.show([...columns, { name: null, label: t("lab.target.none") }], shown.target);
+    task.show(
+      offers.tasks.filter(({ name }) => name !== "clustering"),
+      shown.task,
+    );
+    metric.show(
+      offers.metrics.filter((each) => each.task === shown.task),
+      shown.metric,
+    );
+    task.element.hidden = metric.element.hidden = shown.target === null;
+  });
+  return h("div", { class: "field-grid" }, target.element, task.element, metric.element);
+}
+
+function marginField(bench: Bench): HTMLElement {
+  const options = { low: 1e-9, high: 1e15, optional: true, hint: t("lab.margin.about") };
+  const field = numberField(t("lab.margin"), options, (margin) =>
+    bench.change({ ...bench.setup, margin }),
+  );
+  bench.onChange(() => {
+    const { margin, models, target } = bench.shown;
+    field.show(String(margin ?? ""));
+    field.element.hidden = target === null || (models?.length ?? 0) < 2;
+  });
+  return field.element;
+}
+
+/** Run and Stop are one button, so that the keyboard never loses its place. */
+function runControls(bench: Bench): HTMLElement {
+  const onclick = (event: MouseEvent) => {
+    if (!bench.task) return;
+    event.preventDefault();
+    // The second half of a double click on Run is no wish to stop.
+    if (event.detail < 2) bench.stop();
+  };
+  const run = h("button", { type: "submit", onclick });
+  const plan = h("p", { class: "hint" });
+  const trouble = h("div", { role: "alert" });
+  const [relabel, explain] = [whenChanged(), whenChanged()];
+
+  bench.onChange(() => {
+    const { task, done, failure, setup } = bench;
+    const total = (bench.canRun && bench.plan?.total_fits) || 0;
+    const label = task ? "lab.stop" : done > 0 && done < total ? "lab.continue" : "lab.run";
+    relabel([label], () => {
+      run.className = `button large ${task ? "danger" : "primary"}`;
+      run.replaceChildren(icon(task ? "stop" : "run"), t(label));
+    });
+    const { rows = 0, features = [] } = bench.plan ?? {};
+    const sizes = {
+      total: grouped(total),
+      rows: grouped(rows),
+      features: grouped(features.length),
+    };
+    const finished = done ? `\n${t("lab.plan.finished", { count: grouped(done) })}` : "";
+    plan.textContent = total ? t("lab.plan", sizes) + finished : "";
+
+    const cause = failure?.of === "setup" ? failure.cause : undefined;
+    const lacksModel = setup.models?.length === 0;
+    explain([cause, lacksModel], () =>
+      refill(trouble, [
+        lacksModel
+          ? problem(t("lab.models.none"))
+          : cause?.explain(() => bench.change(bench.setup)),
+      ]),
+    );
+  });
+  return h("div", { class: "run-controls" }, trouble, run, plan);
+}
+
+export function setupForm(bench: Bench): HTMLElement {
+  const choices = h(
+    "fieldset",
+    { class: "choices" },
+    targetFields(bench),
+    modelPicker(bench),
+    h(
+      "div",
+      {},
+      fold(t("lab.parameters"), modelSettings(bench), marginField(bench)),
+      fold(t("lab.seeds"), splitFields(bench)),
+    ),
+  );
+  const onsubmit = (event: Event) => {
+    event.preventDefault();
+    const refused = [...form.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
+    const first = refused.find((control) => !control.closest("[hidden]"));
+    if (first) reveal(first);
+    else if (bench.canRun || bench.activity) void bench.run();
+    else bench.change(bench.setup); // Says again what stands in the way, or finds it gone.
+  };
+  const form = h(
+    "form",
+    { class: "card setup", "aria-labelledby": "lab-setup", onsubmit },
+    h("h2", { id: "lab-setup", class: "visually-hidden" }, t("lab.setup")),
+    choices,
+    runControls(bench),
+  );
+  bench.onChange(() => {
+    form.hidden = !bench.table || bench.failure?.of === "table";
+    // Enter in a field starts a run too, and a disabled field would drop the focus.
+    if (bench.task && choices.contains(document.activeElement))
+      form.querySelector<HTMLElement>("[type=submit]")?.focus();
+    choices.disabled = bench.task !== undefined;
+  });
+  return form;
+}
