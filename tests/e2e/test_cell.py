@@ -159,11 +159,11 @@ def test_stopping_a_waiting_cell_spares_the_running_one(page, site):
 
 
 def test_endless_printing_and_a_full_memory_leave_the_page_usable(cell_page):
-    start(cell_page, "while True: print('x' * 50)")
+    start(cell_page, "import sys\nwhile True: print('x' * 50); print('!', file=sys.stderr)")
     expect(cell_page.locator(".output > .note")).to_be_visible()
     button(cell_page, "Stop").click()
     assert set(cell_page.evaluate("pending")["stdout"]) == {"x", "\n"}
-    assert cell_page.locator(".output").bounding_box()["height"] < 1000
+    assert cell_page.locator(".output").bounding_box()["height"] < 3000
 
     assert "MemoryError" in run(cell_page, "bytearray(2**31 - 99), bytearray(2**31 - 99)")["error"]
     assert printed(cell_page, "print('alive')") == "alive"

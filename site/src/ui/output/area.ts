@@ -10,6 +10,8 @@ import { renderView } from "./view";
 
 /** A loop of sweeps shows only its latest ones. */
 const MOST_SWEEPS = 3;
+/** Text that keeps switching between stdout and stderr ends up in one box for each. */
+const MOST_STREAMS = 12;
 const SPOKEN_CHARACTERS = 400;
 
 /** Shows a job's outputs as they arrive, and keeps them as data. */
@@ -20,7 +22,8 @@ export class OutputArea {
   readonly #language?: string;
   readonly #t: Translate;
   readonly #sweeps = new Map<number, ProgressDisplay>();
-  #stream?: TextStream;
+  /** The boxes of text at the end of the area. */
+  #streams: TextStream[] = [];
   #question?: HTMLElement;
 
   constructor(language?: string) {
@@ -124,7 +127,6 @@ export class OutputArea {
     for (const sweep of this.#sweeps.values()) sweep.remove();
     this.#sweeps.clear();
     this.outputs = [];
-    this.#stream = undefined;
     this.element.replaceChildren();
   }
 
@@ -136,11 +138,15 @@ export class OutputArea {
   }
 
   #print(kind: string, text: string): void {
-    if (this.#stream?.kind !== kind || this.#stream.element !== this.element.lastChild) {
-      this.#stream = new TextStream(kind, this.#t("output.text"));
-      this.element.append(this.#stream.element);
+    if (this.#streams.at(-1)?.element !== this.element.lastChild) this.#streams = [];
+    const open = this.#streams.length < MOST_STREAMS ? this.#streams.slice(-1) : this.#streams;
+    let stream = open.findLast((each) => each.kind === kind);
+    if (!stream) {
+      stream = new TextStream(kind, this.#t("output.text"));
+      this.#streams.push(stream);
+      this.element.append(stream.element);
     }
-    this.#stream.write(text);
+    stream.write(text);
   }
 
   #progress(progress: Progress): void {

@@ -20,6 +20,14 @@ export async function chartSvg(spec: Spec): Promise<string> {
   return (await loadVega()).toSvg(spec);
 }
 
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Each chart is drawn in a task of its own, so that hundreds of them do not freeze the page. */
+function ownTurn(): Promise<unknown> {
+  lastTurn = lastTurn.then(() => new Promise((resolve) => setTimeout(resolve)));
+  return lastTurn;
+}
+
 function longestList(value: unknown): number {
   if (value === null || typeof value !== "object") return 0;
   if (Array.isArray(value) && value.length > MOST_SVG_MARKS) return value.length;
@@ -83,6 +91,7 @@ export class Plot {
 
   async #draw(): Promise<void> {
     const vega = await loadVega();
+    await ownTurn();
     if (!this.element.isConnected) {
       this.#width = 0;
       return;
