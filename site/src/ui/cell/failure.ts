@@ -24,15 +24,15 @@ export function remark(summary: string, tone: "warning" | "danger", detail = "")
 function raised({ type, message, traceback }: PythonError, label: string): Failure {
   const summary = message ? `${type}: ${message}` : type;
   // The report ends with the error itself, which a beginner should read first.
-  const frames = traceback.trimEnd().endsWith(`\n${summary}`)
-    ? traceback.trimEnd().slice(0, -summary.length).trimEnd()
-    : traceback.trimEnd();
+  const report = traceback.trimEnd();
+  const frames = report.endsWith(summary)
+    ? report.slice(0, Math.max(0, report.lastIndexOf("\n", report.length - summary.length)))
+    : report;
   const element = h(
     "div",
     { class: "note danger failure" },
     h("p", { class: "failure-message" }, h("strong", {}, type), " ", h("bdi", {}, message)),
-    frames !== summary &&
-      h("pre", { dir: "ltr", tabindex: 0, role: "group", "aria-label": label }, frames),
+    frames && h("pre", { dir: "ltr", tabindex: 0, role: "group", "aria-label": label }, frames),
   );
   return { text: traceback, summary, element };
 }
