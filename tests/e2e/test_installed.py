@@ -47,7 +47,8 @@ def test_an_installed_seedbook_sweeps_and_builds_a_working_course(page, tmp_path
     pins = ("--constraint", ROOT / "requirements-dev.txt")
     succeed(scripts / "pip", "install", "--no-compile", *pins, source(tmp_path), cwd=tmp_path)
 
-    assert json.loads(succeed(seedbook, "sweep", "iris", "--json", cwd=tmp_path))
+    sweep = json.loads(succeed(seedbook, "sweep", "iris", "--json", cwd=tmp_path))
+    assert 0.9 < sweep["mean"] < 1  # Any sound classifier's accuracy on the irises.
     succeed(seedbook, "new", "my-course", cwd=tmp_path)
     without_node = call(seedbook, "build", cwd=course, PATH=str(scripts))
     assert without_node.returncode == 1
