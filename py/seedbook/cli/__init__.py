@@ -59,7 +59,7 @@ class LazyGroup(click.Group):
             raise  # Click ends quietly when the reader of a pipe goes away.
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise _failure(cause, BAD_INPUT) from None
+            raise _failure(markup.text([cause], []), BAD_INPUT) from None
         except KeyboardInterrupt:
             raise _failure("Interrupted.", INTERRUPTED) from None
 

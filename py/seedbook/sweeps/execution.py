@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 from warnings import catch_warnings, filterwarnings
 
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 
 from seedbook.charts.dots import live_dot_plot, run_rows
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.progress import Progress
+from seedbook.sweeps import on_dask
 from seedbook.sweeps.isolation import IN_BROWSER
 from seedbook.sweeps.parts import Run, RunKey
 from seedbook.sweeps.seeding import is_integer
@@ -40,7 +42,11 @@ def results_of(
     if n_jobs is not None and (not is_integer(n_jobs) or n_jobs == 0):
         raise SeedbookError(t("sweep.error.n_jobs", value=repr(n_jobs)))
     workers = -1 if n_jobs is None and IN_BROWSER else n_jobs
-    parallel = Parallel(n_jobs=workers, return_as="generator_unordered")
+    backend = None
+    if workers != 1 and on_dask.is_dask(active := get_active_backend()[0]):
+        backend = on_dask.reporting(active)
+        function, tasks = on_dask.recoverable(active.client, function, tasks)
+    parallel = Parallel(n_jobs=workers, backend=backend, return_as="generator_unordered")
     results = parallel(delayed(function)(*task) for task in tasks)
     try:
         yield results
