@@ -12,7 +12,10 @@ await build({
   outdir,
   format: "iife",
   minify: true,
-  define: { RUNTIME_MANIFEST: readFileSync(manifest, "utf8") },
+  define: {
+    RUNTIME_MANIFEST: readFileSync(manifest, "utf8"),
+    "process.env.NODE_ENV": '"production"',
+  },
 });
 await build({
   entryPoints: [join(siteFolder, "styles/pages/*.css")],

@@ -6,10 +6,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support.cells import cells_page
-from support.chromium import launch_options
+from support.chromium import SCHOOL_HOST, launch_options
 from support.server import serve
 from support.workbook import course_pages
 
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", SCHOOL_HOST)
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -34,7 +35,7 @@ def new_context(browser):
 
     def note_request(request):
         address = urlsplit(request.url)
-        if address.scheme.startswith("http") and address.hostname not in ("127.0.0.1", "localhost"):
+        if address.scheme.startswith("http") and address.hostname not in LOOPBACK_NAMES:
             faults.append(f"request to {request.url}")
 
     def open_context(**options):

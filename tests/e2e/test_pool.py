@@ -4,32 +4,8 @@ import pytest
 
 from support.cells import cells_page, printed, run
 from support.stock import serve_stock, stock_page
-from support.workers import emulate, remove_snapshot
+from support.workers import UNTIL_SHARED, emulate, remove_snapshot
 
-# `until_shared` gives out work until enough Pythons have taken part, however slowly they start.
-TOOLS = """
-import builtins, os, time, warnings
-import numpy as np, sklearn
-from joblib import Parallel, delayed, effective_n_jobs
-warnings.simplefilter("ignore")
-
-def me():
-    return vars(builtins).setdefault("worker_name", os.urandom(8).hex())
-
-def until_shared(function, *arguments):
-    results, names = [], set()
-    def task(i):
-        time.sleep(0.02)
-        return me(), function(i, *arguments)
-    def tasks():
-        while len(names) < effective_n_jobs(-1) or len(results) < 6:
-            yield delayed(task)(next(numbers))
-    numbers = iter(range(10**6))
-    for name, result in Parallel(n_jobs=-1, batch_size=1, return_as="generator")(tasks()):
-        names.add(name)
-        results.append(result)
-    return results, names
-"""
 WEIGHTS = """
 import hashlib
 from sklearn.datasets import load_digits
@@ -39,7 +15,8 @@ X, y = load_digits(return_X_y=True)
 X, y = X[:400] / 16, y[:400]
 
 def weights(i, X, y):
-    models = [MLPClassifier((32,), max_iter=4, solver=s, random_state=i % 3) for s in ("adam", "lbfgs")]
+    solvers = ("adam", "lbfgs")
+    models = [MLPClassifier((32,), max_iter=4, solver=s, random_state=i % 3) for s in solvers]
     arrays = [layer for model in models for layer in model.fit(X, y).coefs_]
     arrays.append(LogisticRegression(max_iter=5).fit(X, y).coef_)
     return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
@@ -55,14 +32,14 @@ def stock_weights(browser):
         page = browser.new_page()
         page.set_default_timeout(0)
         page.goto(host.publish("stock.html", stock_page()))
-        weights = printed(page, TOOLS + WEIGHTS).removeprefix("1 ")
+        weights = printed(page, UNTIL_SHARED + WEIGHTS).removeprefix("1 ")
         page.close()
     return weights
 
 
 def open_pool(page, site, **device):
     emulate(page, **device)
-    page.goto(site.publish("cells.html", cells_page(TOOLS)))
+    page.goto(site.publish("cells.html", cells_page(UNTIL_SHARED)))
     printed(page)
     return page
 

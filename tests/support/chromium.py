@@ -6,6 +6,8 @@ import subprocess
 import sys
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+#: Reaches loopback, but the browser treats it as any plain-http host: not as a secure one.
+SCHOOL_HOST = "school.test"
 
 
 def system_chromium():
@@ -14,7 +16,10 @@ def system_chromium():
 
 def launch_options():
     """Without a system Chromium, Playwright uses its own."""
-    return {"executable_path": system_chromium()}
+    return {
+        "executable_path": system_chromium(),
+        "args": [f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1"],
+    }
 
 
 def install():

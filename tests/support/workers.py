@@ -1,4 +1,4 @@
-"""Ways to change what the page's workers find, from outside the product."""
+"""Ways to watch the page's workers, and to change what they find."""
 
 from support.server import SITE
 
@@ -14,6 +14,30 @@ window.Worker = class extends Worker {
   terminate() { workers.delete(this); super.terminate(); }
 };
 """
+# `until_shared` gives out work until enough Pythons have taken part, however slowly they start.
+UNTIL_SHARED = """
+import builtins, os, time, warnings
+import numpy as np, sklearn
+from joblib import Parallel, delayed, effective_n_jobs
+warnings.simplefilter("ignore")
+
+def me():
+    return vars(builtins).setdefault("worker_name", os.urandom(8).hex())
+
+def until_shared(function, *arguments):
+    results, names = [], set()
+    def task(i):
+        time.sleep(0.02)
+        return me(), function(i, *arguments)
+    def tasks():
+        while len(names) < effective_n_jobs(-1) or len(results) < 6:
+            yield delayed(task)(next(numbers))
+    numbers = iter(range(10**6))
+    for name, result in Parallel(n_jobs=-1, batch_size=1, return_as="generator")(tasks()):
+        names.add(name)
+        results.append(result)
+    return results, names
+"""
 WITHOUT_JSPI = "delete WebAssembly.Suspending; delete WebAssembly.promising;"
 
 
@@ -28,9 +52,9 @@ def emulate(page, *, cores=2, jspi=True):
     """)
 
 
-def runtime_files(label):
+def runtime_files(label, site=SITE):
     """The paths, under the site, of the runtime's files with this label."""
-    files = sorted((SITE / "runtime").glob(f"{label}-*"))
+    files = sorted((site / "runtime").glob(f"{label}-*"))
     assert files, label
     return [f"runtime/{file.name}" for file in files]
 

@@ -44,16 +44,12 @@ def _manifest(base: Path, worker: Path, layers: list[Path], offline: bool) -> di
         when: [layer["at_start"][when] for layer in packed if when in layer["at_start"]]
         for when in ("always", "cold", "restored")
     }
-    others = [pack for layer in packed for pack in layer["others"]]
-    # Either kind of start may later read a file from the other's pack.
-    others += at_start["cold"] + at_start["restored"]
     return {
         "inScripts": offline,
         "workerCode": _description(worker),
         "interpreter": description["interpreter"],
         "indexes": [layer["index"] for layer in packed],
         "packs": at_start,
-        "otherPacks": others if offline else [],
         "snapshot": description["snapshot"],
     }
 

@@ -1,4 +1,5 @@
 /** What every page does. Loaded before the page is drawn, so that the theme never flashes. */
+import { offerOfflineCopy } from "../ui/site/offline-copy";
 import { keepPlace, markCurrentSection } from "../ui/site/place";
 import { runFromButton } from "../ui/site/run-button";
 import { restoreTheme, switchTheme } from "../ui/site/theme";
@@ -9,6 +10,12 @@ restoreTheme();
 // Before the first paint, so that a frame with one cell never shows its whole lesson.
 if (new URLSearchParams(location.search).has("embed"))
   document.documentElement.toggleAttribute("data-embedded");
+
+addEventListener("load", () => {
+  const place = document.querySelector<HTMLElement>(".offline-copy");
+  // It is not offered where it cannot work: plain http, file://, or blocked storage.
+  if (place) offerOfflineCopy(place).catch(() => {});
+});
 
 addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;

@@ -13,8 +13,6 @@ export type Manifest = {
   indexes: Asset[];
   /** Packs that a start needs at once. */
   packs: { always: Asset[]; cold: Asset[]; restored: Asset[] };
-  /** Listed only where workers cannot fetch packs for themselves. */
-  otherPacks: Asset[];
   snapshot: { layout: Asset; trampolines: Asset; heap: Asset[] };
 };
 

@@ -107,6 +107,8 @@ export interface WorkerApi {
   call(run: number, request: Request): Promise<Reply>;
   /** In Python's working folder. Null removes the file. */
   writeFile(name: string, content: Uint8Array | null): void;
+  /** Takes every pack from the page, for a worker that can no longer fetch them itself. */
+  reservePacks(): Promise<void>;
   /** Fetches and links the snapshot's remaining native libraries. */
   warmUp(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import type { Data, Output, PythonError, Request } from "../protocol/messages";
+import { OFFLINE_COPY_SAVED } from "../protocol/offline";
 import { AssetError, manifest } from "./assets";
 import { capacity, Pool } from "./pool";
 import { PythonWorker } from "./python-worker";
@@ -63,6 +64,14 @@ class Python {
   private expected = { snapshot: manifest.inScripts, pool: false };
   private runs = 0;
   private settleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor() {
+    // A worker that started before the site was saved for offline use cannot reach that copy.
+    addEventListener(OFFLINE_COPY_SAVED, () => {
+      const { worker } = this;
+      worker?.ready.then(() => worker.api.reservePacks()).catch(() => {});
+    });
+  }
 
   /** Returns a function that ends the subscription. */
   onStatus(listener: (status: Status) => void): () => void {

@@ -1,18 +1,16 @@
-/** The folder of the running bundle. Read at once: `currentScript` is null after the script ends. */
-const root = new URL(
-  ".",
-  (document.currentScript as HTMLScriptElement | null)?.src ?? location.href,
-);
+/** The running bundle. Read at once: `currentScript` is null after the script ends. */
+const bundle = new URL((document.currentScript as HTMLScriptElement | null)?.src || location.href);
 
 export function siteUrl(path: string): string {
-  return new URL(path, root).href;
+  return new URL(path, bundle).href;
 }
 
 /** Loads a classic script: unlike `fetch` and `import`, that also works from file://. */
 export function loadScript(path: string): Promise<void> {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = siteUrl(path);
+    // The query names the build, so that no cache supplies a script of an older one.
+    script.src = siteUrl(path) + bundle.search;
     script.charset = "utf-8";
     script.onload = script.onerror = (event) => {
       script.remove();

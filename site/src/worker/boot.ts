@@ -17,10 +17,7 @@ export async function boot(
   const interpreter = page.unpacked(manifest.interpreter);
   const indexes = Promise.all(manifest.indexes.map(json<FileIndex>));
   const needed = [...manifest.packs.always, ...manifest.packs[restore ? "restored" : "cold"]];
-  const prefetched = Promise.all([
-    ...needed.map((pack) => packs.prefetch(pack)),
-    ...manifest.otherPacks.map((pack) => packs.reserve(pack)),
-  ]);
+  const prefetched = Promise.all(needed.map((pack) => packs.prefetch(pack)));
   const snapshot = restore
     ? {
         layout: await json<SnapshotLayout>(manifest.snapshot.layout),
@@ -38,7 +35,8 @@ export async function boot(
       : new Response(zipSync({}));
   try {
     const config = { indexURL: runtimeUrl, stdin: () => null };
-    const pyodide = await startInterpreter(sources, snapshot, config);
+    const reserved = manifest.inScripts && sources.then(() => packs.reserveAll());
+    const [pyodide] = await Promise.all([startInterpreter(sources, snapshot, config), reserved]);
     return { pyodide, layout: snapshot?.layout ?? null };
   } finally {
     globalThis.fetch = fetch;

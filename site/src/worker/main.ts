@@ -23,14 +23,11 @@ let libraryPaths: string[] = [];
 let handle: (request: Request, done: (reply: Reply) => void) => void;
 let running = { run: 0, gate: new OutputGate(() => {}) };
 
-const page = openChannel<PageApi, WorkerApi>(self as never, { start, call, writeFile, warmUp }, [
-  "loading",
-  "output",
-  "died",
-  "openGroup",
-  "offer",
-  "closeGroup",
-]);
+const page = openChannel<PageApi, WorkerApi>(
+  self as never,
+  { start, call, writeFile, warmUp, reservePacks: () => packs.reserveAll() },
+  ["loading", "output", "died", "openGroup", "offer", "closeGroup"],
+);
 
 async function start(options: StartOptions): Promise<boolean> {
   const holdsLock = holdForLife(options.lockName);

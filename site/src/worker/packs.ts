@@ -34,9 +34,12 @@ export class Packs {
     if (!this.unpacked.has(pack.name)) this.unpacked.set(pack.name, await this.page.unpacked(pack));
   }
 
-  /** For a pack that this worker could not download for itself. */
-  async reserve(pack: Asset): Promise<void> {
-    this.blobs.set(pack.name, await this.page.blob(pack));
+  /** For a worker that cannot download packs for itself. */
+  async reserveAll(): Promise<void> {
+    const reserve = async (pack: Pack) => {
+      if (!this.unpacked.has(pack.name)) this.blobs.set(pack.name, await this.page.blob(pack));
+    };
+    await Promise.all(this.indexes.flatMap(({ packs }) => packs.map(reserve)));
   }
 
   /** Has each file's pack at hand for one call of `use`, and does not keep those that it fetched. */

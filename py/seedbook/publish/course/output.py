@@ -43,6 +43,9 @@ class OutputFolder:
             names = [p.relative_to(draft).as_posix() for p in draft.rglob("*") if p.is_file()]
             self._replace(group, names, lambda name, target: (draft / name).replace(target), key)
 
+    def names(self, *groups: str) -> list[str]:
+        return [name for group in groups for name in self._groups[group]]
+
     def archive(self, target: Path, top_folder: str) -> None:
         """Zip the site, with any pages that the teacher put beside it."""
         if target.exists() and not _is_our_archive(target):

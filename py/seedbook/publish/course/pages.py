@@ -34,8 +34,8 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def course_files(course: Course) -> dict[str, bytes]:
-    """By path in the site."""
+def course_files(course: Course, build: str = "") -> dict[str, bytes]:
+    """By path in the site. `build` marks script addresses, so no cache supplies older ones."""
     tools = sorted(path.stem for path in (SITE / "templates/pages").glob("*.html"))
     files = _linked_files(course, tools)
     data_scripts = {}
@@ -53,6 +53,7 @@ def course_files(course: Course) -> dict[str, bytes]:
             "tools": tools,
             "data_scripts": data_scripts,
             "version": __version__,
+            "build": build,
         }
         files |= _edition_pages(edition, tools, context, at_root=edition is course.editions[0])
     return files

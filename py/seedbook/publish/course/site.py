@@ -10,6 +10,7 @@ from seedbook.publish.course.folder import Course
 from seedbook.publish.course.languages import check_catalogues
 from seedbook.publish.course.output import OutputFolder
 from seedbook.publish.course.pages import SITE, course_files
+from seedbook.publish.course.saving import saving_files
 
 LIBRARY = LOCALES.parent
 #: Seedbook's own sources, from which the files that every site shares are made.
@@ -23,15 +24,13 @@ ASSET_SOURCES = [
 def build_site(course: Course, out: Path, *, offline: bool = False) -> OutputFolder:
     check_catalogues(SITE / "locales")
     check_catalogues(LOCALES)
-    files = course_files(course)
     packages = course.settings.packages
+    build = digest_files(ASSET_SOURCES, str(offline), *packages)
+    files = course_files(course, build)
     output = OutputFolder(out)
-    output.generate(
-        "assets",
-        digest_files(ASSET_SOURCES, str(offline), *packages),
-        partial(write_assets, offline=offline, packages=packages),
-    )
+    output.generate("assets", build, partial(write_assets, offline=offline, packages=packages))
     output.write("course", files)
+    output.write("saving", {} if offline else saving_files(out, output.names("assets", "course")))
     return output
 
 

@@ -1,0 +1,81 @@
+"""The offline folder, opened from file:// with the network off."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.cells import button, cells_page, printed, run, start
+from support.courses import expect_five_seeds
+from support.offline import build_offline_folder
+from support.workbook import reload, visit
+from support.workers import UNTIL_SHARED, emulate, runtime_files
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = build_offline_folder(tmp_path_factory.mktemp("stick"))
+    (folder / "mine.html").write_text(cells_page("print(6 * 7)"))
+    paths = [folder, *folder.rglob("*")]
+    for path in paths:
+        path.chmod(0o555)
+    yield folder
+    for path in paths:
+        path.chmod(0o755)
+
+
+@pytest.fixture
+def page(new_context):
+    page = new_context(offline=True).new_page()
+    emulate(page)
+    return page
+
+
+def test_it_fits_in_120_megabytes_even_unzipped(folder):
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 120e6
+
+
+def test_the_five_seeds_the_pool_stop_and_saved_work(page, folder):
+    visit(page, (folder / "index.html").as_uri())
+    expect_five_seeds(page)
+    assert printed(page, UNTIL_SHARED + "print(len(until_shared(lambda i: i)[1]))") == "2"
+
+    start(page, "print('loop' + 'ing')\nwhile True: pass")
+    expect(page.get_by_text("looping").first).to_be_visible()
+    button(page, "Stop").click()
+    expect(page.get_by_text("variables were lost").first).to_be_visible()
+    code = "import pandas\nprint(len(pandas.Series([1, 2]).plot().lines))"
+    assert printed(page, code) == "1"
+
+    page.locator("seedbook-cell .cm-content").first.fill("my_work = 1")
+    reload(page)
+    expect(page.locator("seedbook-cell").first).to_have_js_property("code", "my_work = 1")
+
+
+def test_a_lesson_and_the_deck_run(page, folder):
+    visit(page, (folder / "index.html").as_uri())
+    page.locator(".lesson-list a").first.click()
+    page.locator("main[data-lesson]:not([data-lesson=index])[data-ready]").wait_for()
+    assert run(page)["error"] is None
+
+    page.goto((folder / "en/slides.html").as_uri() + "#/five")
+    cell = page.locator(".slides section.present seedbook-cell").last
+    button(cell, "Run").click()
+    expect(cell).to_contain_text("0.918")
+
+
+def test_a_teachers_page_beside_the_script_works(page, folder):
+    page.goto((folder / "mine.html").as_uri())
+    assert printed(page) == "42"
+
+
+def test_a_half_copied_folder_says_so_and_can_be_retried(page, folder, tmp_path):
+    (tmp_path / "runtime").mkdir()
+    (tmp_path / "seedbook.js").symlink_to(folder / "seedbook.js")
+    (tmp_path / "mine.html").write_text(cells_page("print(6 * 7)"))
+    *copied, last = runtime_files("*", folder)
+    for name in copied:
+        (tmp_path / name).symlink_to(folder / name)
+    page.goto((tmp_path / "mine.html").as_uri())
+    assert "whole Seedbook folder was copied" in run(page)["error"]
+    (tmp_path / last).symlink_to(folder / last)
+    button(page, "Try again").click()
+    expect(page.get_by_text("42", exact=True).first).to_be_visible()
