@@ -8,6 +8,14 @@ import sys
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 #: Reaches loopback, but the browser treats it as any plain-http host: not as a secure one.
 SCHOOL_HOST = "school.test"
+#: The address bar's own pages cost half a second of CPU for each window, even a headless one.
+#: This list replaces Playwright's, so it also names what would go online or delay a page.
+UNWANTED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI WebUIReloadButton
+    PreloadTopChromeWebUI AimEnabled HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+"""
 
 
 def system_chromium():
@@ -16,10 +24,11 @@ def system_chromium():
 
 def launch_options():
     """Without a system Chromium, Playwright uses its own."""
-    return {
-        "executable_path": system_chromium(),
-        "args": [f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1"],
-    }
+    arguments = [
+        f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1",
+        f"--disable-features={','.join(UNWANTED_FEATURES.split())}",
+    ]
+    return {"executable_path": system_chromium(), "args": arguments}
 
 
 def install():
