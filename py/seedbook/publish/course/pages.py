@@ -91,7 +91,7 @@ def _linked_files(course: Course, tools: list[str]) -> dict[str, bytes]:
     """Checks every link. Of the course's other files, only those linked to are published."""
     files = {}
     for edition in course.editions:
-        pages = [*(page.id for page in edition.pages), *tools, "lab", "scratch", "embed"]
+        pages = [*(page.id for page in edition.pages), *tools]
         for link in (link for page in edition.pages for link in page.links):
             target = local_path(link.target)
             if target is None:
