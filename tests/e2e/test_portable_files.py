@@ -8,7 +8,6 @@ import json
 import numpy as np
 import pytest
 
-import seedbook as sb
 from seedbook.records import parse_sweep
 from support import crossing, models
 from support.cells import printed
@@ -42,6 +41,7 @@ def test_files_cross_in_both_directions(cell_page, tmp_path, monkeypatch):
 
     record = parse_sweep(base64.b64decode(browser["files"]["forest.json"]))
     assert record.provenance["source_sha256"] == hashlib.sha256(making.encode()).hexdigest()
-    script = sb.make_script(record, load_data="X, y = flats()")
-    scores = [float(line.split()[-1]) for line in printed(cell_page, script).splitlines()[1:]]
-    assert scores == record.scores.ravel().tolist()
+    writing = "print(sb.make_script('network.json', load_data='X, y = flats()'))"
+    lines = printed(cell_page, printed(cell_page, writing)).splitlines()[1:]
+    recorded = parse_sweep(base64.b64decode(desktop["files"]["network.json"]))
+    assert [float(line.split()[-1]) for line in lines] == recorded.scores.ravel().tolist()

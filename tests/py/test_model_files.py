@@ -88,7 +88,7 @@ def table_cases():
         ),
         "search": (search, X, y),
         "stack": (StackingClassifier([("tree", prepared(tree))], cv=2), X, y),
-        "texts": (make_pipeline(TfidfVectorizer(), MultinomialNB()), words, y),
+        "texts": (make_pipeline(TfidfVectorizer(max_features=5), MultinomialNB()), words, y),
         "text column": (
             make_pipeline(make_column_transformer((TfidfVectorizer(), "town")), tree),
             X,

@@ -100,7 +100,7 @@ def test_fewer_rows_than_the_recorded_folds_need():
     sweep, X, y = recorded("pairs")
     result = sb.replay(sweep, X[:120], y[:120])
     assert (result.status, result.replayed) == ("different", None)
-    assert "cannot be fitted" in str(result)
+    assert "none of the runs could be fitted" in str(result)
 
 
 def test_changed_parameters_are_named():
@@ -125,6 +125,16 @@ def test_an_edited_model_or_a_parameter_that_no_longer_exists_is_named():
     assert result.status == "different"
     assert "edited" in result.reasons[0]
     assert "old was 2" in result.reasons[1]
+
+
+def test_a_value_that_this_version_rejects_is_a_difference_with_its_reason():
+    def edit(record):
+        record["model"]["params"]["max_features"] = "auto"
+        record["versions"]["scikit-learn"] = "1.0.2"
+
+    result = sb.replay(*recorded("plain", edit))
+    assert (result.status, result.changed[-1]) == ("different", "versions")
+    assert "max_features" in result.failure
 
 
 def test_only_finished_runs_are_refitted():

@@ -18,8 +18,9 @@ def make_files():
     fitted["categories"] = HistGradientBoostingClassifier(max_iter=4).fit(typed, y)
     for name, model in fitted.items():
         sb.save_model(model, f"{name}.skops")
-    for name in ("forest", "network"):
-        sb.seed_sweep(fitted[name], X, y, model_seeds=2, split_seeds=2).save(f"{name}.json")
+    sb.seed_sweep(fitted["forest"], X, y, model_seeds=2, split_seeds=2).save("forest.json")
+    seeds = {"model_seeds": 2, "split_seeds": 1, "order_seeds": 2}
+    sb.seed_sweep(fitted["network"], X, y, **seeds).save("network.json")
     sb.seed_sweep(log_ridge(), X, X["price"], model_seeds=1, cv=3).save("ridge.json")
     paths = [*Path().glob("*.skops"), *Path().glob("*.json")]
     with np.errstate(invalid="ignore"):

@@ -82,6 +82,8 @@ def try_record(seed):
         ):
             with suppress(SeedbookError):
                 str(use(loaded))
+        return "used"
+    return "refused"
 
 
 @cache
@@ -100,7 +102,6 @@ def try_model(seed):
         mutate_json(manifest := json.loads(members["seedbook.json"]), chance)
         content = rewritten(content, manifest=manifest)
     elif seed % 2:
-        # By position: members are named after addresses in memory.
         name = chance.choice([name for name in members if name.endswith(".npy")])
         changed = {name: mutate_array(members[name], chance)}
         content = rewritten(content, members=changed, manifest={"self_check": {}})
@@ -115,6 +116,8 @@ def try_model(seed):
         for method in ("predict", "predict_proba"):
             with suppress(Exception):
                 getattr(model, method)(flats(8)[0])
+        return "used"
+    return "refused"
 
 
 def hunt(seconds):

@@ -1,8 +1,9 @@
 """What the names in a piece of code stand for, as far as that shows without running it."""
 
 import ast
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 #: A cell may use what an earlier cell imported.
@@ -24,13 +25,15 @@ class Names:
         self._tree = tree
         self._defined: set[str] = set()
         self._stores: dict[tuple[ast.AST, str], list[ast.AST]] = defaultdict(list)
-        self._loads: dict[str, list[ast.Name]] = defaultdict(list)
+        self._loads: list[ast.Name] = []
         for node in self.nodes:
             self._note(node)
             for child in ast.iter_child_nodes(node):
                 self.nodes.append(child)
                 self.parent[child] = node
                 self.scope[child] = node if isinstance(node, _SCOPES) else self.scope[node]
+        for stores in self._stores.values():
+            stores.sort(key=self._takes_effect)
 
     def _note(self, node: ast.AST) -> None:
         if isinstance(node, ast.Import):
@@ -49,7 +52,7 @@ class Names:
         elif isinstance(node, ast.arg):
             self._stores[self.scope[node], node.arg].append(node)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            self._loads[node.id].append(node)
+            self._loads.append(node)
         elif isinstance(node, ast.Name):
             self._stores[self.scope[node], node.id].append(node)
 
@@ -77,13 +80,20 @@ class Names:
         if isinstance(node, ast.Name) and len(self._stores_of(node)) != 1:
             raise NotLiteralError
         try:
-            return ast.literal_eval(self.resolve(node))  # type: ignore[arg-type]
+            return ast.literal_eval(self.resolve(node))
         except (ValueError, TypeError, RecursionError, OverflowError) as error:
             raise NotLiteralError from error
 
-    def uses(self, target: ast.Name) -> Iterator[ast.Name]:
+    def uses(self, target: ast.Name) -> list[ast.Name]:
         """Where the value assigned to `target` is read."""
-        return (load for load in self._loads[target.id] if self._store_for(load) is target)
+        return self._uses.get(target, [])
+
+    @cached_property
+    def _uses(self) -> dict[ast.AST | None, list[ast.Name]]:
+        uses = defaultdict(list)
+        for load in self._loads:
+            uses[self._store_for(load)].append(load)
+        return uses
 
     def _stores_of(self, name: ast.Name) -> list[ast.AST]:
         scope = self.scope[name]
@@ -93,10 +103,11 @@ class Names:
 
     def _store_for(self, name: ast.Name) -> ast.AST | None:
         stores = self._stores_of(name)
+        earlier = len(stores)
         if stores and self.scope[stores[0]] is self.scope[name]:
             # In `model = wrap(model)`, the second name is the earlier value.
-            stores = [store for store in stores if self._takes_effect(store) <= start(name)]
-        return max(stores, key=start, default=None)
+            earlier = bisect_right(stores, start(name), key=self._takes_effect)
+        return stores[earlier - 1] if earlier else None
 
     def _takes_effect(self, store: ast.AST) -> tuple[int, int]:
         statement = self.parent[store]

@@ -67,9 +67,12 @@ def to_portable(model: Any) -> Any:
             swaps[id(value)] = list(value)
         elif sparse.issparse(value) or (isinstance(value, np.ndarray) and value.dtype != object):
             swaps[id(value)] = value
-        elif type(value) is dict and any(isinstance(key, bool | np.bool_) for key in value):
+        elif type(value) is dict and value and all(isinstance(k, bool | np.bool_) for k in value):
             # skops would read the key "false" back as True. Equal integers find the same entries.
             swaps[id(value)] = {int(key): weight for key, weight in value.items()}
+        elif name == "vocabulary_" and isinstance(owner, BaseEstimator):
+            # skops would store each NumPy integer as a file of its own.
+            swaps[id(value)] = {word: int(place) for word, place in value.items()}
     portable = deepcopy(model, swaps)
     for _, _, value in references(portable):
         if isinstance(value, BaseEstimator) and vars(value).get("memory") is not None:

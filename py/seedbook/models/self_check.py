@@ -106,7 +106,7 @@ class _Rows:
         # KMeans wants rows as wide in bits as its centres.
         return rows.astype(first.cluster_centers_.dtype) if hasattr(first, "inertia_") else rows
 
-    def _numbers(self, width: int) -> NDArray[Any]:
+    def _numbers(self, width: int) -> Any:
         draws = self.random.random_sample((self.count, width))
         if self.kind == "binary":
             return np.round(draws)
@@ -135,7 +135,7 @@ class _Rows:
         return {}
 
     def _by_column(self, transformer: Any, numbers: NDArray[Any]) -> dict[int, NDArray[Any]]:
-        special = {}
+        special: dict[int, NDArray[Any]] = {}
         for name, part, _ in transformer.transformers_:
             places = list(transformer._transformer_to_input_indices[name])
             if places and not isinstance(part, str):
@@ -144,7 +144,7 @@ class _Rows:
                 numbers[:, places] = own
         return special
 
-    def _among(self, known: NDArray[Any]) -> NDArray[Any]:
+    def _among(self, known: NDArray[Any]) -> Any:
         return known[(self.random.random_sample(self.count) * len(known)).astype(int)]
 
     def _texts(self, vectorizer: Any) -> NDArray[Any]:

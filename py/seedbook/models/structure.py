@@ -82,7 +82,7 @@ def _width(model: Any) -> int:
     """scikit-learn compares X with this, and skips the check if it is missing."""
     width = vars(model).get("n_features_in_")
     _require(isinstance(width, int | np.integer) and width > 0, "n_features_in_")
-    return int(width)  # type: ignore[arg-type]
+    return int(width)
 
 
 def _within(values: NDArray[Any], low: Any, high: Any) -> bool:

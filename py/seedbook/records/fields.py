@@ -1,6 +1,5 @@
 """Typed access to JSON from outside. Anything unexpected is an error that names its place."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -51,5 +50,5 @@ class Fields:
         self.require(name, type(value) is not int or abs(value) < _MAX_INTEGER)
         if kind is float and type(value) is int:  # Other writers of JSON turn 1.0 into 1.
             value = float(value)
-        self.require(name, type(value) is kind and (kind is not float or math.isfinite(value)))
+        self.require(name, type(value) is kind)
         return value  # type: ignore[no-any-return]

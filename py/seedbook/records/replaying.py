@@ -15,6 +15,7 @@ from seedbook.records import expressions
 from seedbook.records.changes import Change, data_changes, environment_changes, setup_changes
 from seedbook.records.reading import as_sweep
 from seedbook.records.writing import training_rows
+from seedbook.sweeps.execution import AllRunsFailed
 from seedbook.sweeps.inputs import read_features
 from seedbook.sweeps.parts import Run
 from seedbook.sweeps.plan import SweepPlan, plan_sweep
@@ -33,7 +34,7 @@ class Replay(Result):
     status: Status
     changes: tuple[Change, ...]
     recorded: Sweep
-    #: None if the changed data could not be fitted, and `failure` then says why.
+    #: None if nothing could be fitted, and `failure` then says why.
     replayed: Sweep | None
     #: The largest gap between scores that still counts as close.
     tolerance: float
@@ -118,7 +119,8 @@ def replay(
         changes += setup_changes(recorded, plan.sweep)
         replayed = _run(plan, recorded, n_jobs)
     except SeedbookError as error:
-        if not any(change.kind == "data" for change in changes):
+        data_changed = any(change.kind == "data" for change in changes)
+        if not (data_changed or isinstance(error, AllRunsFailed)):
             raise
         failure = str(error)
     changes += environment_changes(recorded, library_versions(X, y), current_platform())
