@@ -1,7 +1,8 @@
 """The fits behind `cluster_stability`."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from seedbook.i18n import t
 from seedbook.statistics.agreement import ABSENT
 from seedbook.sweeps.inputs import count_rows, take_block, take_rows
 from seedbook.sweeps.isolation import describe, isolated
+from seedbook.sweeps.parts import pack, unpack
 from seedbook.sweeps.seeding import apply_seeds, assign_seeds, final_step
 
 SUBSAMPLE = 0.8
@@ -37,6 +39,26 @@ class Clustering:
     #: Not counting noise.
     found: int
     converged: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON values only."""
+        shifted = self.labels.astype(np.int32) - ABSENT
+        labels = pack(shifted.astype(np.min_scalar_type(shifted.max())))
+        return {
+            **asdict(self.job),
+            "labels": labels,
+            "found": self.found,
+            "converged": self.converged,
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        try:
+            job = Job(*(stored[field.name] for field in fields(Job)))
+            labels = unpack(stored["labels"]).astype(np.int32) + ABSENT
+            return cls(job, labels, int(stored["found"]), bool(stored["converged"]))
+        except (KeyError, TypeError, ValueError) as error:
+            raise SeedbookError(t("sweep.error.damaged_run", reason=error)) from error
 
 
 def count_parameter(estimator: Any) -> str | None:

@@ -1,7 +1,7 @@
 """`cluster_stability`: do other seeds and rows give the same clusters, and would noise too?"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -134,11 +134,16 @@ def cluster_stability(
     k: int | Iterable[int] | None = _DEFAULT_K,
     seeds: int | Iterable[int] = 20,
     n_jobs: int | None = None,
+    finished: Iterable[Clustering] = (),
+    on_fit: Callable[[Clustering], object] | None = None,
 ) -> ClusterStability:
     """How well clusterings agree between seeds and between subsamples, for each k.
 
     `k=None` keeps the estimator's own setting. Leave `k` out for a clusterer such as DBSCAN, which
     finds its own number. Stable does not mean right, so no k is ever named as the best.
+
+    `on_fit` gets each new fit. Those passed back as `finished`, for the same estimator and data,
+    are not made again.
     """
     template = template_of(estimator)
     model = final_step(template)[1]
@@ -154,12 +159,17 @@ def cluster_stability(
     kinds = list(product([False] if reference is None else [False, True], [False, True], counts))
     jobs = [Job(count, seed, part, noise) for noise, part, count in kinds for seed in model_seeds]
     config = get_config()
-    tasks = ((template, features, reference, config, job) for job in jobs)
+    known = {clustering.job: clustering for clustering in finished}
+    tasks = ((template, features, reference, config, job) for job in jobs if job not in known)
     tally = _Tally(model_seeds)
-    progress = Progress(len(jobs))
+    for clustering in (reused := [known[job] for job in jobs if job in known]):
+        tally.add(clustering)
+    progress = Progress(len(jobs), done=len(reused))
     with results_of(cluster_fits.cluster_once, tasks, n_jobs) as results:
         for clustering in results:
             tally.add(clustering)
+            if on_fit:
+                on_fit(clustering)
             progress.advance([])
 
     def curve(name: str) -> ByK:

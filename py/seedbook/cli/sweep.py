@@ -24,7 +24,8 @@ from seedbook.files import write_file
 from seedbook.i18n import t
 
 if TYPE_CHECKING:
-    from seedbook.lab.experiment import Entry, Experiment
+    from seedbook.lab.experiment import Experiment
+    from seedbook.lab.fitting import Entry
     from seedbook.lab.outcome import Outcome
 
 #: For each option that writes a file: the name of its value, and its help.

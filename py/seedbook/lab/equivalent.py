@@ -39,7 +39,8 @@ def _bundled(experiment: "Experiment", writer: SourceWriter) -> list[str]:
     if used == features and setup.target in (target, None) and experiment.screening.rows.all():
         return [f"data = {loader}()", f"X, y = data.data, {labels}"]
     lines = [f"data = {loader}(as_frame=True)", f"table = data.data.assign({target}={labels})"]
-    return [*lines, *_kept_rows(experiment), *_columns(experiment, writer), "X = X.to_numpy()"]
+    lines += [*_kept_rows(experiment), *_columns(experiment, writer)]
+    return lines if experiment.encoding.by_name else [*lines, "X = X.to_numpy()"]
 
 
 def _rows(experiment: "Experiment", writer: SourceWriter, file_name: str) -> list[str]:

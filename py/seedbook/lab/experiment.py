@@ -1,46 +1,36 @@
 """`Experiment`: a table and a set-up, checked and ready to run."""
 
-import hashlib
-import json
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
-from seedbook.analyses.cluster_fits import subsample_size
+from seedbook.analyses.cluster_fits import MOST_REFERENCE_CELLS, subsample_size
+from seedbook.analyses.clusters import MOST_SEEDS
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
+from seedbook.lab.fitting import CLUSTER_CURVES, ClusterFits, Entry, SweepFits
+from seedbook.lab.outcome import Outcome
 from seedbook.lab.pipelines import Encoding, build_pipeline
 from seedbook.lab.screening import Fix, Screening
 from seedbook.lab.setup import Model, Setup
 from seedbook.lab.splitting import Scheme, can_stratify, class_sizes, find_units
-from seedbook.provenance import current_platform
-from seedbook.sweeps.parts import Run
+from seedbook.sweeps.isolation import IN_BROWSER
 from seedbook.sweeps.plan import SweepPlan, plan_sweep
 from seedbook.tables.remarks import some
 
-if TYPE_CHECKING:
-    from seedbook.lab.outcome import Outcome
-
-_IN_BROWSER = sys.platform == "emscripten"
-MAX_FITS = 10_000 if _IN_BROWSER else 100_000
+MAX_FITS = 10_000 if IN_BROWSER else 100_000
 #: Every run keeps its predictions, and every split its rows.
-MAX_KEPT_VALUES = 50_000_000 if _IN_BROWSER else 1_000_000_000
+MAX_KEPT_VALUES = 50_000_000 if IN_BROWSER else 1_000_000_000
 #: Accuracy says little once one class has this share of the rows.
 LOPSIDED = 0.8
 SMALL_CLASS = 5
-ENTRY_VERSION = 1
-#: Seeds and subsamples, each on the data and on noise.
-CLUSTER_CURVES = 4
-
-#: A finished run as JSON, to be stored and passed back as `finished`.
-Entry = Mapping[str, Any]
 
 
 class Experiment:
@@ -51,7 +41,7 @@ class Experiment:
         setup = _with_exact_names(setup, data)
         self.screening = Screening(data, setup)
         self.task: Task = self.screening.task
-        self.encoding = Encoding.of(self.screening.features, by_name=data.own is not None)
+        self.encoding = Encoding.of(self.screening.features, own=data.own is not None)
         self.X, self.y = self._features(), self._target(setup)
         self.scheme: Scheme | None = None
         setup = replace(setup, task=self.task, models=self._models(setup))
@@ -125,39 +115,27 @@ class Experiment:
         n_jobs: int | None = None,
         finished: Iterable[Entry] = (),
         on_run: Callable[[Entry], object] | None = None,
-    ) -> "Outcome":
+    ) -> Outcome:
         """Fit what `finished` lacks. `on_run` gets each new run, to store for a later `finished`.
 
         An entry counts only for the same data, model, splits, metric, versions and platform, so
         entries of any other experiment may be mixed in.
         """
-        from seedbook.lab.outcome import Outcome
+        entries, store = list(finished), on_run or (lambda entry: None)
+        return self._outcome([fits.run(entries, store, n_jobs) for fits in self._fits])
 
-        if self.scheme is None:
-            return Outcome(
-                self, clusters=[self._cluster(at, n_jobs) for at in range(len(self.names))]
-            )
-        sweeps = []
-        for plan, key, runs in zip(self.plans, self.keys, self._runs(finished), strict=True):
-
-            def store(run: Run, key: str = key) -> None:
-                if on_run:
-                    on_run(entry_of(key, run))
-
-            sweeps.append(plan.run(n_jobs=n_jobs, finished=runs, on_run=store))
-        return Outcome(self, sweeps)
-
-    def collect(self, finished: Iterable[Entry]) -> "Outcome":
+    def collect(self, finished: Iterable[Entry]) -> Outcome:
         """The results so far, as after Stop. Nothing is fitted."""
-        from seedbook.lab.outcome import Outcome
-
-        pairs = zip(self.plans, self._runs(finished), strict=True)
-        return Outcome(self, [plan.collect(runs) for plan, runs in pairs])
+        entries = list(finished)
+        return self._outcome(list(takewhile(bool, (fits.collect(entries) for fits in self._fits))))
 
     def count_finished(self, finished: Iterable[Entry]) -> int:
         """How many of `total_fits` need not be fitted again."""
-        pairs = zip(self.plans, self._runs(finished), strict=True)
-        return sum(len({run.key for run in runs} & {*plan.sweep.keys()}) for plan, runs in pairs)
+        entries = list(finished)
+        return sum(fits.count(entries) for fits in self._fits)
+
+    def _outcome(self, results: list[Any]) -> Outcome:
+        return Outcome(self, results) if self.scheme else Outcome(self, clusters=results)
 
     @cached_property
     def plans(self) -> list[SweepPlan]:
@@ -173,46 +151,25 @@ class Experiment:
             for at, name in enumerate(self.names)
         ]
 
-    @cached_property
+    @property
     def keys(self) -> list[str]:
-        """For each model, a digest of all that decides a run's result, other than its seeds."""
-        keys = []
-        for model, plan in zip(self.setup.models, self.plans, strict=False):
-            sweep = plan.sweep
-            assert sweep.data is not None
-            facts = [
-                *(
-                    sweep.data.x_fingerprint,
-                    sweep.data.y_fingerprint,
-                    self.scheme and self.scheme.identity(),
-                ),
-                *(self.task, self.setup.metric, model.to_dict()),
-                *(dict(sweep.versions), current_platform()),
-            ]
-            keys.append(hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24])
-        return keys
+        """For each model, the key of its entries."""
+        return [fits.key for fits in self._fits]
 
-    def _runs(self, finished: Iterable[Entry]) -> list[list[Run]]:
-        runs: dict[str, list[Run]] = {key: [] for key in self.keys}
-        for entry in finished:
-            if not isinstance(entry, Mapping) or type(version := entry.get("version")) is not int:
-                raise SeedbookError(t("lab.error.not_a_run"))
-            if version > ENTRY_VERSION:
-                raise SeedbookError(t("lab.error.newer_run", version=version, known=ENTRY_VERSION))
-            if (key := str(entry.get("key"))) in runs:
-                runs[key].append(Run.from_dict(entry.get("run", {})))
-        return [runs[key] for key in self.keys]
-
-    def _cluster(self, model: int, n_jobs: int | None) -> Any:
-        from seedbook import cluster_stability
-
-        k = self.cluster_counts(self.setup.models[model])
-        seeds = self.setup.model_seeds
-        return cluster_stability(self.estimator(model), self.X, k=k, seeds=seeds, n_jobs=n_jobs)
+    @cached_property
+    def _fits(self) -> Sequence[SweepFits | ClusterFits]:
+        if self.scheme:
+            return [SweepFits(plan, self.scheme.identity()) for plan in self.plans]
+        return [
+            ClusterFits(
+                self.estimator(at), self.X, self.cluster_counts(model), self.setup.model_seeds
+            )
+            for at, model in enumerate(self.setup.models)
+        ]
 
     def _features(self) -> Any:
         features = self.screening.features
-        if self.data.own is None:
+        if not self.encoding.by_name:
             return np.column_stack([column.values for column in features])
         import pandas as pd
 
@@ -280,7 +237,17 @@ class Experiment:
                 self.screening.notes.append(("lab.note.small_classes", slots))
         return Scheme(replace(setup, split=split), units)
 
+    def _check_clustering(self) -> None:
+        if not 2 <= (seeds := self.setup.model_seeds) <= MOST_SEEDS:
+            raise SeedbookError(t("clusters.error.seeds", count=seeds, limit=MOST_SEEDS))
+        if len(self.X) > (limit := MOST_REFERENCE_CELLS // self.encoding.width):
+            raise SeedbookError(
+                t("lab.error.too_many_rows", model=self.names[0], limit=f"{limit:,}")
+            )
+
     def _check_size(self) -> None:
+        if self.scheme is None:
+            self._check_clustering()
         fits = self.total_fits
         if fits > MAX_FITS:
             raise SeedbookError(
@@ -293,10 +260,6 @@ class Experiment:
         if (share := (fits * per_fit + per_split) / MAX_KEPT_VALUES) > 1:
             most = f"{int(fits / share):,}"
             raise SeedbookError(t("lab.error.too_many_fits", count=f"{fits:,}", limit=most))
-
-
-def entry_of(key: str, run: Run) -> Entry:
-    return {"version": ENTRY_VERSION, "key": key, "run": run.to_dict()}
 
 
 def _with_exact_names(setup: Setup, data: Dataset) -> Setup:

@@ -1,6 +1,5 @@
 """Models with their preprocessing, in plain scikit-learn classes, fitted inside each run."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +11,11 @@ from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lab.catalogue import Task
 from seedbook.lab.setup import Model
+from seedbook.sweeps.isolation import IN_BROWSER
 from seedbook.tables.profile import Column
 
 MAX_ENCODED_WIDTH = 20_000
-MAX_ENCODED_CELLS = 25_000_000 if sys.platform == "emscripten" else 500_000_000
+MAX_ENCODED_CELLS = 25_000_000 if IN_BROWSER else 500_000_000
 #: A text column gets a column for each of its commonest values, fewer in a long table.
 MOST_CATEGORIES = 200
 FEWEST_CATEGORIES = 10
@@ -28,6 +28,7 @@ class Encoding:
 
     numbers: list[str]
     words: list[str]
+    width: int
     imputes: bool
     most_categories: int
     #: The text columns with more values than that.
@@ -36,13 +37,15 @@ class Encoding:
     by_name: bool
 
     @classmethod
-    def of(cls, features: Sequence[Column], *, by_name: bool) -> "Encoding":
+    def of(cls, features: Sequence[Column], *, own: bool) -> "Encoding":
         words = [column for column in features if column.kind == "text"]
         numbers = [column for column in features if column.kind != "text"]
         rows = len(features[0].values)
         affordable = CATEGORY_CELLS // (rows * max(1, len(words)))
         most = max(FEWEST_CATEGORIES, min(MOST_CATEGORIES, affordable))
-        width = len(numbers) + sum(min(most, len(column.levels) + 1) for column in words)
+        width = len(numbers) + sum(
+            min(most, len(column.levels) + bool(column.missing)) for column in words
+        )
         if width > MAX_ENCODED_WIDTH or width * rows > MAX_ENCODED_CELLS:
             sizes = {
                 "width": width,
@@ -54,10 +57,11 @@ class Encoding:
         return cls(
             [column.name for column in numbers],
             [column.name for column in words],
-            any(len(column.present) < rows for column in numbers),
+            width,
+            any(column.missing for column in numbers),
             most,
-            [column.name for column in words if len(column.levels) >= most],
-            by_name,
+            [column.name for column in words if len(column.levels) + bool(column.missing) >= most],
+            own or bool(words),
         )
 
     def steps(self, *, scaled: bool) -> list[tuple[str, Any]]:

@@ -6,7 +6,8 @@ from typing import Any
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lab.datasets import Dataset, cells, propose_target
-from seedbook.lab.experiment import Entry, Experiment, entry_of
+from seedbook.lab.experiment import Experiment
+from seedbook.lab.fitting import Entry, entry_of
 from seedbook.lab.setup import Setup
 from seedbook.provenance import current_platform
 from seedbook.records.replaying import Replay, replay
