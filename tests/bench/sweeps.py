@@ -48,7 +48,7 @@ def tree(seed):
 
 
 def network(seed):
-    return MLPClassifier((32,), max_iter=20, random_state=seed)
+    return MLPClassifier((32,), max_iter=32, random_state=seed)
 
 
 def linear(seed):

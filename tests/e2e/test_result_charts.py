@@ -50,13 +50,15 @@ def test_every_analysis_matches_the_desktop_and_fits_a_phone(phone):
     shown = "for result in (three, sources, verdict, confusion, clusters): display(result)"
     in_browser = printed(phone, f"{ANALYSES}\n{shown}\nprint(*figures)")
     assert np.array(in_browser.split(), dtype=float) == pytest.approx(desktop["figures"])
-    assert_drawn_within_the_screen(phone, 9)
+    assert_drawn_within_the_screen(phone, 8)
 
 
 def test_ten_thousand_runs(phone):
     code = """
 import numpy as np, seedbook as sb
-sb.Sweep.from_scores(np.random.default_rng(0).normal(0.9, 0.01, (100, 100)))
+sweep = sb.Sweep.from_scores(np.random.default_rng(0).normal(0.9, 0.01, (100, 100)))
+display(sweep)
+sb.variance_sources(sweep)
 """
     printed(phone, code)
-    assert_drawn_within_the_screen(phone, 2)
+    assert_drawn_within_the_screen(phone, 3)

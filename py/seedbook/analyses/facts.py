@@ -111,14 +111,17 @@ def data_notes(sweep: Sweep) -> list[str]:
     return notes
 
 
+def network_notes(sweep: Sweep) -> list[str]:
+    mixed = sweep.shuffles_batches and not sweep.order_seeds and "model" in sweep.varied
+    return [t("summary.note.network_seed")] if mixed else []
+
+
 def seed_notes(sweep: Sweep) -> list[str]:
     """What the model seed did and did not reach."""
     notes = []
     if seed_had_no_effect(sweep):
         compared = sweep.scored[0].predictions is not None
         notes.append(t("summary.note.no_effect" if compared else "summary.note.same_scores"))
-    elif sweep.shuffles_batches and not sweep.order_seeds and "model" in sweep.varied:
-        notes.append(t("summary.note.network_seed"))
     if sweep.searched_seeds:
         notes.append(t("summary.note.searched_seeds", paths=some(sweep.searched_seeds)))
     return notes

@@ -1,9 +1,9 @@
 """What one sweep says: its mean and how sure that is, its spread, and what to beware of."""
 
+import math
 from dataclasses import dataclass
 
 from seedbook.analyses import facts
-from seedbook.charts.crossed import crossed_heat_map
 from seedbook.charts.dots import dot_plot
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
@@ -17,6 +17,14 @@ from seedbook.wording import amount, between, metric_name, number, percent, vers
 
 #: How many tries the table imagines someone making before they report the best.
 _USUAL_TRIES = 5
+#: The least and the most that metrics can be, by how their names start.
+_BOUNDS = {
+    ("accuracy", "balanced_accuracy", "average_precision", "roc_auc"): (0.0, 1.0),
+    ("f1", "jaccard", "precision", "recall", "top_k_accuracy"): (0.0, 1.0),
+    ("r2", "d2_", "explained_variance", "matthews_corrcoef"): (-math.inf, 1.0),
+    ("brier_", "log_loss", "max_error", "mean_absolute_", "mean_squared_"): (0.0, math.inf),
+    ("median_absolute_error", "root_mean_squared_"): (0.0, math.inf),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,14 +64,11 @@ class Summary(Result):
         notes = [*cautions, *facts.seed_notes(sweep), *facts.data_notes(sweep)]
         if "split" in sweep.varied and sweep.splits.n_train is None:
             notes.append(t("summary.note.sizes_unknown"))
-        charts = [dot_plot(sweep)]
-        if len(sweep.varied) > 1:
-            charts.append(crossed_heat_map(sweep))
         versions = versions_used(sweep.versions)
         view = View(
             self._sentence(),
             [*notes, *filter(None, [versions])],
-            charts,
+            [dot_plot(sweep)],
             [self._table()],
         )
         return view.quotable(self._interval_sentence(), *self._reported_cautions(), versions)
@@ -118,7 +123,8 @@ class Summary(Result):
     def _table(self) -> Table:
         rows = [[t("summary.row.runs"), str(self.n)], [t("summary.row.mean"), number(self.mean)]]
         if self.n > 1:
-            k = min(_USUAL_TRIES, self.n)
+            # The best of all n runs would only repeat the table's min or max.
+            k = min(_USUAL_TRIES, self.n // 2 + 1)
             rows += [
                 [t("summary.row.interval"), between(self.low, self.high)],
                 [t("summary.row.sd"), amount(self.std)],
@@ -128,17 +134,18 @@ class Summary(Result):
                 [t("summary.row.best_of", k=k), number(self.best_of(k))],
                 [t("summary.row.optimism", k=k), amount(self.optimism(k))],
             ]
-        note = None
+        notes = facts.network_notes(self.sweep)
         if self.range_coverage is not None and self.min < self.max:
-            note = t("summary.table.range", chance=percent(self.range_coverage))
+            notes.insert(0, t("summary.table.range", chance=percent(self.range_coverage)))
         metric = facts.metric_title(self.sweep)
-        return Table(t("summary.table.caption"), [t("summary.table.statistic"), metric], rows, note)
+        header = [t("summary.table.statistic"), metric]
+        return Table(t("summary.table.caption"), header, rows, " ".join(notes) or None)
 
 
 def summarize(sweep: Sweep) -> Summary:
     n = len(sweep.scored)
     uncertainty = _uncertainty(sweep) if n > 1 else None
-    low, high = uncertainty.interval(sweep.mean) if uncertainty else (None, None)
+    low, high = _possible(sweep, *uncertainty.interval(sweep.mean)) if uncertainty else (None, None)
     return Summary(
         sweep,
         n,
@@ -153,6 +160,15 @@ def summarize(sweep: Sweep) -> Summary:
         outliers=facts.outlying_runs(sweep),
         seed_had_no_effect=facts.seed_had_no_effect(sweep),
     )
+
+
+def _possible(sweep: Sweep, low: float, high: float) -> tuple[float, float]:
+    """The interval without values that the metric cannot take, such as an accuracy above 1."""
+    for names, (least, most) in _BOUNDS.items():
+        # Scores from elsewhere may be percentages, or have their sign turned.
+        if sweep.metric.name.startswith(names) and least <= sweep.min and sweep.max <= most:
+            return max(low, least), min(high, most)
+    return low, high
 
 
 def _uncertainty(sweep: Sweep) -> Uncertainty | None:

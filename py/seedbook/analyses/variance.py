@@ -61,6 +61,7 @@ class VarianceSources(Result):
             *self._design_notes(),
             *facts.run_notes(sweep),
             *facts.seed_notes(sweep),
+            *facts.network_notes(sweep),
         ]
         versions = versions_used(sweep.versions)
         view = View(

@@ -32,6 +32,8 @@ def factor_title(sweep: Sweep, factor: str) -> str:
         return t("report.axis.split_seed" if sweep.splits.seeded else "report.axis.split")
     if factor == "order":
         return t("report.axis.order_seed")
+    if sweep.splits.method == "unknown" and sweep.varied == ("model",):
+        return t("report.axis.seed")
     return t("report.axis.weights_seed" if sweep.order_seeds else "report.axis.model_seed")
 
 

@@ -16,7 +16,7 @@ from seedbook.i18n import t
 Label = str | int | float | bool
 RunKey = tuple[int, int, int | None]
 
-_PACKED_TYPES = ("|u1", "<u2", "<u4", "<i4", "<f4", "<f8")
+_PACKED_TYPES = ("|u1", "<u2", "<u4", "|i1", "<i2", "<i4", "<f4", "<f8")
 
 
 @dataclass(frozen=True)

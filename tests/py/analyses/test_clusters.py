@@ -1,3 +1,4 @@
+import json
 from itertools import combinations
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import seedbook as sb
+from seedbook.analyses.cluster_fits import Clustering
 from seedbook.statistics.agreement import adjusted_rand
 
 X, _ = make_blobs(500, centers=5, cluster_std=1.0, random_state=3)
@@ -79,6 +81,16 @@ def test_a_clusterer_that_finds_its_own_k():
     given = sb.cluster_stability(cluster.DBSCAN(eps=1.5, metric="precomputed"), distances, seeds=3)
     assert given.subsamples == result.subsamples
     assert "no structureless reference" in str(given)
+
+
+def test_finished_fits_travel_as_json_and_are_not_redone():
+    stored, fitted = [], []
+    sb.cluster_stability(cluster.KMeans(), FEW, k=[2, 3], seeds=2, on_fit=stored.append)
+    finished = [Clustering.from_dict(json.loads(json.dumps(fit.to_dict()))) for fit in stored]
+    more = {"estimator": cluster.KMeans(), "X": FEW, "k": 3, "seeds": 3}
+    resumed = sb.cluster_stability(**more, finished=finished, on_fit=fitted.append)
+    assert [fit.job.seed for fit in fitted] == [2] * 4
+    assert str(resumed) == str(sb.cluster_stability(**more))
 
 
 def test_agreeing_on_nothing_is_pointed_out():

@@ -162,7 +162,7 @@ def test_other_mistakes():
         ((sized, scores(np.eye(3), n_test=20)), {}, "different n_train and n_test"),
         ((sized, scores(np.eye(3), greater_is_better=False)), {}, "greater_is_better"),
         ((scores([0.9]), scores([0.8, 0.7])), {}, "at least two runs"),
-        ((sized, [0.9]), {}, "got a list"),
+        ((sized, [0.9]), {}, "type list"),
         ((sized, sized), {"margin": -1}, "margin=-1"),
         ((sized, sized), {"names": ["x", "x"]}, "2 different names"),
     ]:

@@ -61,7 +61,7 @@ def test_jupyter_gets_the_table_and_each_chart(results):
     shell = InteractiveShell.instance()
     try:
         with capture_output() as captured:
-            shell.display_formatter.format(results[0])
+            shell.display_formatter.format(results[4])
     finally:
         InteractiveShell.clear_instance()
     text, *charts = (output.data for output in captured.outputs)

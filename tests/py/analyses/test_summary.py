@@ -30,6 +30,12 @@ def test_splits_widen_the_interval():
     assert (result.low, result.high) == pytest.approx((FIVE.mean() - half, FIVE.mean() + half))
 
 
+def test_the_interval_stays_within_what_the_metric_can_be():
+    assert summary([1, 1, 0.9], metric="accuracy").high == 1
+    assert summary([100, 100, 90], metric="accuracy").high > 100
+    assert summary([0.1, 0.1, 2], metric="mean_absolute_error", greater_is_better=False).low == 0
+
+
 def test_splits_of_unknown_size_have_no_interval():
     result = summary(FIVE[:, None])
     assert result.low is None

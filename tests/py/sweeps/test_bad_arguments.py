@@ -58,7 +58,7 @@ WORDS = np.array(["a", "b", "c"], dtype=object)[y]
         ({"groups": GROUPS, "stratify": True}, "StratifiedGroupKFold"),
         ({"groups": GROUPS[:5]}, "178 rows, but groups has 5"),
         ({"stratify": GROUPS}, "goes by y"),
-        ({"X": "wine.csv"}, "X is a str"),
+        ({"X": "wine.csv"}, "X has the type str"),
         ({"X": X[:1], "y": y[:1]}, "at least two rows"),
         ({"y": "class"}, "y='class'"),
         ({"y": None}, "y=None"),
@@ -97,5 +97,5 @@ def test_from_scores(grid, options, message):
 def test_sweep_function():
     with pytest.raises(sb.SeedbookError, match="without brackets"):
         sb.sweep_function(0.9)
-    with pytest.raises(sb.SeedbookError, match="one number, but it is a tuple"):
+    with pytest.raises(sb.SeedbookError, match="one number, but it has the type tuple"):
         sb.sweep_function(lambda seed: (0.9, 0.1))

@@ -153,6 +153,12 @@ def test_two_streams_keep_weights_and_order_apart():
     assert not np.allclose(one, other)
 
 
+def test_a_networks_seed_is_said_to_mix_weights_and_order():
+    sweep = sweep_of(MLPClassifier((4,), max_iter=1), split_seeds=2)
+    for result in (sweep, sb.variance_sources(sweep)):
+        assert "its initial weights, its batch order" in str(result)
+
+
 def test_order_seeds_add_an_axis():
     def network(batch_size):
         return make_pipeline(
