@@ -146,6 +146,7 @@ def edited(**changes):
         (lambda: edited(scores=[[0.5]]), "damaged: scores"),
         (lambda: edited(scores=[["0.5", 1], [1, 1]]), "damaged: scores"),
         (lambda: edited(model_seeds=[0, 0]), "damaged: model_seeds"),
+        (lambda: edited(scores=[[np.nan, 1], [1, 1]]), "holds NaN"),
         (lambda: edited(runs=[]), "damaged: runs"),
         (lambda: edited(arrays=[]), "damaged: data.truth"),
         (lambda: edited().replace('"zlib": "eA', '"zlib": "eB', 1), r"damaged: arrays\[0\].zlib"),

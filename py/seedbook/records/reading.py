@@ -43,6 +43,8 @@ def parse_sweep(content: str | bytes) -> Sweep:
         raise SeedbookError(
             t("record.error.cut", line=error.lineno) if started else t("record.error.not_a_record")
         ) from error
+    except SeedbookError:
+        raise
     except (ValueError, RecursionError) as error:
         raise SeedbookError(t("record.error.not_a_record")) from error
     if not isinstance(values, dict) or values.get("format") != FORMAT:
@@ -55,7 +57,7 @@ def parse_sweep(content: str | bytes) -> Sweep:
 
 
 def _refuse(word: str) -> NoReturn:
-    raise ValueError(word)
+    raise SeedbookError(t("record.error.not_finite", value=word[:40]))
 
 
 def _finite(digits: str) -> float:
