@@ -9,7 +9,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.workbook import cell, reload, run, visit, write
+from support.workbook import cell, press, reload, run, visit, write
 
 PUBLISHED_SCORES = [0.918, 0.898, 0.909, 0.916, 0.916]
 PUBLISHED_MEAN_MIN_MAX = [0.911, 0.898, 0.918]
@@ -84,3 +84,15 @@ def test_kmeans_gives_the_known_agreement(lesson):
     printed = numbers(run(cell(lesson("are-clusters-real"), "every-k")))
     assert printed[::2] == list(range(2, 10))
     assert printed[1::2] == ARI_FOR_K_2_TO_9
+
+
+def test_a_student_can_start_at_an_exercise_that_needs_the_laptop_table(lesson):
+    page = lesson("next-year")
+    exercise = page.locator("#spot-the-change")
+    feedback = exercise.locator(":scope > .messages .note")
+    press(exercise, "Check answer")
+    expect(feedback).to_contain_text("We changed one cell")
+
+    write(cell(page, "spot-the-change"), "unchanged = laptops.equals")
+    press(exercise, "Check answer")
+    expect(page.locator(".lesson-status")).to_contain_text("1 of 5 done")
