@@ -2,6 +2,7 @@
 
 import io
 import tracemalloc
+import warnings
 from functools import partial
 
 import numpy as np
@@ -59,13 +60,22 @@ def plain_pandas(data, options):
     return pd.read_csv(io.BytesIO(data), **options)
 
 
-def measure():
+def speeds():
     for name, data, options in files(ROWS):
         ours, baseline = best_times(partial(read_table, data), partial(plain_pandas, data, options))
         yield Ratio(f"Read 100,000 x 50, {name}", ours, baseline, at_most=3)
+
+
+def growth():
     small, large = (
         partial(read_table, mixed(rows).to_csv(index=False).encode()) for rows in (ROWS // 10, ROWS)
     )
     yield Ratio("Read ten times the rows", *best_times(large, small), at_most=12)
     peaks = peak_megabytes(large), peak_megabytes(small)
     yield Ratio("Read ten times the rows, memory", *peaks, unit="MB", at_most=12)
+
+
+def measure():
+    with warnings.catch_warnings(action="ignore"):  # The dirty cell's.
+        yield from speeds()
+    yield from growth()

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -61,7 +62,7 @@ def open_table(table: str, options: ReadOptions) -> "Dataset":
         return Dataset.bundled(table)
     from seedbook.tables.reading import inspect_table
 
-    source = click.get_binary_stream("stdin") if table == "-" else table
+    source = sys.stdin.buffer if table == "-" else table
     return Dataset.from_reading(inspect_table(source, **options.to_dict()))
 
 

@@ -107,7 +107,7 @@ class Dataset:
     def to_dict(self) -> dict[str, Any]:
         """What a page shows of the table: `Reading.to_dict`, the first rows and a likely target."""
         columns = list(self.columns.values())
-        unread = {"decisions": {}, "sheets": [], "ambiguities": [], "remarks": []}
+        unread: dict[str, Any] = {"decisions": {}, "sheets": [], "ambiguities": [], "remarks": []}
         described = self.own.to_dict() if self.own else {**describe_columns(columns), **unread}
         return {**described, "preview": preview(columns), "target": propose_target(self)}
 
@@ -161,5 +161,5 @@ def propose_target(data: Dataset) -> str | None:
         return next(iter(named), None)
     # Tables end with their target, or else begin with it.
     first, last = usable[0], usable[-1]
-    ends_table = last.name == next(reversed(data.columns)) and folded(last.name) not in YEAR_NAMES
+    ends_table = last.name == list(data.columns)[-1] and folded(last.name) not in YEAR_NAMES
     return last.name if ends_table else first.name

@@ -173,18 +173,11 @@ class Outcome(Result):
         data, setup = experiment.data, experiment.setup
         rows = {"rows": f"{len(experiment.X):,}", "all_rows": f"{len(data.rows):,}"}
         sentence = t("lab.data.sentence", features=np.shape(experiment.X)[1], **rows)
-        used = {
-            None,
-            setup.target,
-            setup.split_column,
-            *(c.name for c in experiment.screening.features),
-        }
-        remarks = (
-            [r for r in data.own.remarks if r.column in used or r.level != "note"]
-            if data.own
-            else []
-        )
-        notes = [each.message for each in (*experiment.fixes, *remarks)] + experiment.notes
+        notes = [fix.message for fix in experiment.fixes] + experiment.notes
+        used = {None, setup.target, *(column.name for column in experiment.screening.features)}
+        for remark in data.own.remarks if data.own else ():
+            if remark.column in used or remark.level != "note":
+                notes.append(remark.message)
         if data.name:
             notes.append(t("lab.data.credit", credit=BUNDLED[data.name].credit))
         choices = {

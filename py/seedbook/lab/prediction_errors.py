@@ -42,7 +42,7 @@ def errors_view(sweep: Sweep, target: str, row_numbers: NDArray[Any]) -> View:
         [[t(f"lab.errors.{name}"), *spread] for name, spread in zip(names, spreads, strict=True)],
     )
     mean, low, high = spreads[0]
-    notes = [t("lab.errors.baseline", error=number(np.mean(list(baselines.values()))))]
+    notes = [t("lab.errors.baseline", error=number(sum(baselines.values()) / len(baselines)))]
     tested = np.flatnonzero(times)
     if len(tested) > MOST_DOTS:
         notes.append(t("lab.errors.sample", shown=f"{MOST_DOTS:,}", count=f"{len(tested):,}"))

@@ -23,6 +23,8 @@ MOST_NUMBERED_CLASSES = 10
 MOST_CLASSES = 200
 #: How many times the range of the middle 90% a value must lie outside it to be taken for a slip.
 WILD = 10_000
+#: Trees hold their features in 32 bits, so anything larger is infinite to them.
+LARGEST = float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True)
@@ -208,8 +210,7 @@ class Screening:
 
     def _blank_extremes(self, column: Column) -> None:
         values = column.values
-        low, high = -np.finfo(np.float32).max, np.finfo(np.float32).max  # Trees hold no more.
-        low, high = float(low), float(high)
+        low, high = -LARGEST, LARGEST
         if (blank := np.abs(values) > high).any():
             self.fix(f"infinite:{column.name}", undoable=False, **self._row_numbers(blank))
         finite = values[np.abs(values) <= high]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +66,7 @@ def restates(feature: Column, target: Column, *, classes: bool) -> bool:
     )
 
 
-def _match(x: NDArray[np.generic], y: NDArray[np.generic]) -> float:
+def _match(x: NDArray[Any], y: NDArray[Any]) -> float:
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(abs(np.corrcoef(x, y)[0, 1])))
 

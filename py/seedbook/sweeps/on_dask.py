@@ -60,7 +60,7 @@ def recoverable(
 
     def handle(value: Any) -> Any:
         if id(value) not in sent:
-            if sizeof(value) < SHARED_BYTES:  # type: ignore[no-untyped-call]
+            if sizeof(value) < SHARED_BYTES:
                 return partial(_same, value)  # Dask would look inside a bare tuple or dataclass.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")

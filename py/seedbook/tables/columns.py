@@ -98,7 +98,7 @@ class TextColumn:
 
     @property
     def filled(self) -> NDArray[np.bool_]:
-        return ~self._missing[self._codes]
+        return ~self._missing.take(self._codes)
 
     def convert(self, file: Conventions, rows: NDArray[Any], kept: NDArray[np.bool_]) -> Any:
         """The values of the `kept` rows, whose numbers in the file are `rows`."""
@@ -189,7 +189,7 @@ class TextColumn:
         return self._text()
 
     def _text(self) -> Any:
-        return pd.array(np.where(self._missing, None, self._cells), dtype="str").take(self._codes)
+        return pd.array(np.where(self._missing, np.nan, self._cells), dtype="str").take(self._codes)
 
     def _remark_cells(self, level: Any, key: str, chosen: NDArray[np.bool_], option: str) -> None:
         places = np.flatnonzero(chosen[self._codes])

@@ -193,10 +193,8 @@ class _Sample:
 
 def _without_preamble(rows: list[Row], filled: list[int], sample: _Sample) -> list[int]:
     """The rows in use, from the first that is not a title or a detail of the export."""
-    for place, (number, following) in enumerate(pairwise([*filled, None])):
+    for place, (number, following) in enumerate(pairwise(filled)):
         row, used = rows[number], sum(map(bool, rows[number]))
-        if following is None:
-            break
         later = [rows[each] for each in filled[place + 1 : place + 12]]
         # A comment, a "name, value" pair or a line with no cells, above a row of names.
         names_follow = any(
