@@ -27,5 +27,6 @@ def assert_accessible(page):
     """As the page now stands, in light and in dark."""
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
-        assert violations(page) == [], scheme
+        found = violations(page)
+        assert not found, "\n".join([scheme, *found])
     assert sideways_scroll(page) <= 0
