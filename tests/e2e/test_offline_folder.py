@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from support.cells import button, cells_page, printed, run, start
 from support.courses import expect_five_seeds
 from support.offline import build_offline_folder
+from support.server import serve
 from support.workbook import reload, visit
 from support.workers import UNTIL_SHARED, emulate, runtime_files
 
@@ -79,3 +80,11 @@ def test_a_half_copied_folder_says_so_and_can_be_retried(page, folder, tmp_path)
     (tmp_path / last).symlink_to(folder / last)
     button(page, "Try again").click()
     expect(page.get_by_text("42", exact=True).first).to_be_visible()
+
+
+def test_on_a_host_it_runs_in_a_sandboxed_frame_with_no_cors_header(new_context, folder):
+    page = new_context().new_page()
+    with serve(folder) as host:
+        frame = '<iframe sandbox="allow-scripts" src="en/embed.html#code=print(6*7)&v=1"></iframe>'
+        page.goto(host.publish("platform.html", frame))
+        assert printed(page.frame_locator("iframe")) == "42"
