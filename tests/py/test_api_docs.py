@@ -1,4 +1,4 @@
-"""The Python examples in docs/api*.md run, in order, and print what the page says they print.
+"""The Python examples in the API pages run, in order, and print what the page says they print.
 
 A `text` block straight after a `python` block is its output; "..." in it stands for anything.
 """
@@ -12,7 +12,8 @@ from markdown_it import MarkdownIt
 
 import seedbook as sb
 
-PAGES = sorted((Path(__file__).parents[2] / "docs").glob("api*.md"))
+DOCS = Path(__file__).parents[2] / "docs"
+PAGES = [*sorted(DOCS.glob("api*.md")), DOCS / "tables.md"]
 
 
 def examples(page):
@@ -40,5 +41,5 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
 
 
 def test_every_public_name_is_documented():
-    manual = "".join(page.read_text("utf-8") for page in PAGES[0].parent.glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
     assert [name for name in sb.__all__ if name not in manual] == []

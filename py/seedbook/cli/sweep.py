@@ -22,6 +22,7 @@ from seedbook.cli.workers import (
 from seedbook.errors import SeedbookError
 from seedbook.files import write_file
 from seedbook.i18n import t
+from seedbook.wording import versions_used
 
 if TYPE_CHECKING:
     from seedbook.lab.experiment import Experiment
@@ -180,10 +181,12 @@ def _as_text(outcome: "Outcome") -> str:
         for fix in outcome.experiment.fixes
         if fix.applied and fix.undoable
     }
+    versions = {versions_used(each.versions) for each in (*outcome.sweeps, *outcome.clusters)}
     blocks = []
-    for section in outcome.sections():
+    # A terminal shows the end of the text, so the verdict goes there.
+    for section in sorted(outcome.sections(), key=lambda section: section.kind == "verdict"):
         view = section.view
         title = click.style(markup.text([section.title], []), bold=True)
-        notes = [f"- {undo.get(note, note)}" for note in view.notes]
+        notes = [f"- {undo.get(note, note)}" for note in view.notes if note not in versions]
         blocks.append(f"{title}\n{markup.text([view.sentence, *notes], view.tables[:1])}")
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks, *versions])

@@ -151,14 +151,14 @@ class Grid:
         if not columns:
             return {}
         # Under a header of the full width, pandas pads short rows wherever they come.
-        header = self._separator.join(map(str, range(self.width + 1))).encode() + b"\n"
+        header = self._separator.join(map(str, range(self.width))).encode() + b"\n"
         body = memoryview(self._text)[self._starts[self.start] : self._starts[self._end]]
         try:
             frame = pd.read_csv(
                 io.BytesIO(header + body),
                 sep=self._separator,
                 decimal=decimal,
-                usecols=list(columns),
+                usecols=list(columns) if len(columns) < self.width else None,
                 dtype={at: object for at in columns if at not in numeric},
                 na_values={at: ["", *missing] for at in columns if at in numeric},
                 keep_default_na=False,

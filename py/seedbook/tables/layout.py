@@ -16,6 +16,7 @@ from seedbook.tables.options import MAX_COLUMNS, MISSING_AMONG_NUMBERS, MISSING_
 from seedbook.tables.sources import records
 
 SAMPLE_ROWS = 200
+SAMPLE_COLUMNS = 300
 SAMPLE_CELLS = 20_000
 FEWEST_SAMPLE_ROWS = 30
 LONGEST_HEADER = 4
@@ -142,7 +143,7 @@ class _Sample:
         self.width = len({at for row in self._lower for at, cell in enumerate(row) if cell})
         self._columns = [
             [row[at] for row in self._lower[:20] if at < len(row) and row[at] not in _NOTHING]
-            for at in range(max(map(len, rows)))
+            for at in range(min(SAMPLE_COLUMNS, max(map(len, rows))))
         ]
         self._numeric = [
             at
@@ -167,7 +168,7 @@ class _Sample:
             return True
         # A name does not come back in its own column, as a category would.
         recurring = strange = 0
-        for at, cell in enumerate(row):
+        for at, cell in enumerate(row[:SAMPLE_COLUMNS]):
             if at in self._numeric or cell in _NOTHING:
                 continue
             column = [other[at] for other in below if at < len(other)]
