@@ -113,7 +113,7 @@ class ConfusionSpread(Result):
         names = [str(self.labels[position]) for position in shown]
         block = np.ix_(shown, shown)
         shares = (self.mean / self.mean.sum(axis=1, keepdims=True).clip(min=1e-12))[block]
-        texts = [[_count(v if v < 10 else round(v)) for v in row] for row in self.mean[block]]
+        texts = [[_brief_count(v) for v in row] for row in self.mean[block]]
         if len(shown) <= 4:
             for (row, column), low in np.ndenumerate(self.min[block]):
                 if low < (high := self.max[block][row, column]):
@@ -186,6 +186,11 @@ def _per_class(
         (label, FrozenDict((rate, Spread.of(rates[rate][:, column])) for rate in RATES))
         for column, label in enumerate(labels)
     )
+
+
+def _brief_count(mean: float) -> str:
+    """In three letters where it can be, so that ten classes fit a phone."""
+    return _count(mean if mean < 10 else round(mean)).replace("0.0", ".0")
 
 
 def _count(mean: float) -> str:

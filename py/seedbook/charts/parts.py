@@ -39,7 +39,7 @@ def quantity(field: str, title: str | None = None, **more: Any) -> Spec:
 
 def value_axis(field: str, title: str, *, zero: bool = False) -> Spec:
     """A horizontal axis whose ticks thin out on a phone."""
-    axis = {"title": title, "tickCount": {"expr": "max(3, round(width / 90))"}}
+    axis = {"title": title, "tickCount": {"expr": "max(3, round(width / 90))"}, "labelFlush": 16}
     return quantity(field, scale={"zero": zero, "nice": False, "padding": 28}, axis=axis)
 
 

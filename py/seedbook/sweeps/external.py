@@ -14,7 +14,7 @@ from seedbook.provenance import capture
 from seedbook.sweeps.execution import AllRunsFailed, complete
 from seedbook.sweeps.isolation import describe, isolated
 from seedbook.sweeps.parts import Metric, Run, RunKey, Splits
-from seedbook.sweeps.scoring import as_score
+from seedbook.sweeps.scoring import MAX_SCORE, as_score
 from seedbook.sweeps.seeding import read_seeds
 from seedbook.sweeps.sweep import Sweep
 from seedbook.sweeps.versions import library_versions
@@ -70,7 +70,7 @@ def sweep_of_scores(grid: ArrayLike, n_train: Any, n_test: Any, metric: Metric, 
         scores = np.array(grid, dtype=np.float64, ndmin=2)
     except (TypeError, ValueError) as error:
         raise SeedbookError(t("sweep.error.grid", reason=error)) from None
-    if scores.ndim > 3 or not np.isfinite(scores).any():
+    if scores.ndim > 3 or not (np.abs(scores) <= MAX_SCORE).any():
         raise SeedbookError(t("sweep.error.grid_shape", shape=np.shape(grid)))
     if n_train is not None or n_test is not None:
         n_train, n_test = _read_size("n_train", n_train), _read_size("n_test", n_test)

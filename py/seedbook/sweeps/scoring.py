@@ -17,6 +17,8 @@ from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.sweeps.parts import Metric
 
+#: Only a model that diverged scores more, and the variance of its variance would overflow.
+MAX_SCORE = 1e60
 _DEFAULTS = {"classifier": "accuracy", "regressor": "r2"}
 
 
@@ -67,10 +69,10 @@ def read_scoring(scoring: Any, kind: str | None = None) -> Scoring:
 
 
 def as_score(value: Any) -> float:
-    """`value` as a finite number, or an error that makes its run a failed one."""
+    """`value` as a usable number, or an error that makes its run a failed one."""
     if isinstance(value, str | bytes) or value is None or np.ndim(value) != 0:
         raise SeedbookError(t("sweep.error.score_type", type=type(value).__name__))
-    if not np.isfinite(score := float(value)):
+    if not abs(score := float(value)) <= MAX_SCORE:
         raise SeedbookError(t("sweep.error.score_value", value=score))
     return score
 

@@ -73,7 +73,7 @@ def test_jupyter_gets_the_table_and_each_chart(results):
     arrays(
         float,
         array_shapes(max_dims=3, max_side=4),
-        elements=st.sampled_from([0.0, 0.1, 0.5, 1.0, -3e7, 1e-9, np.nan, np.inf]),
+        elements=st.sampled_from([0.0, 0.1, 0.5, 1.0, -3e7, 1e-9, 1e59, 1e300, np.nan, np.inf]),
     ),
     st.booleans(),
 )
