@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from seedbook.errors import SeedbookError
 
 from seedbook import fingerprint
+from seedbook.errors import SeedbookError
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "fingerprint-1.json"
 

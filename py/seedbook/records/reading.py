@@ -15,6 +15,7 @@ from seedbook.records.arrays import read_arrays
 from seedbook.records.fields import Fields
 from seedbook.records.writing import FORMAT, MAX_BYTES, VERSION
 from seedbook.sweeps.parts import Data, Metric, Run, RunKey, Split, Splits
+from seedbook.sweeps.scoring import MAX_SCORE
 from seedbook.sweeps.seeding import MAX_FITS, MAX_SEED
 from seedbook.sweeps.splitting import MAX_POSITIONS
 from seedbook.sweeps.sweep import Sweep
@@ -138,6 +139,7 @@ class _Reader:
             entry.require("model_seed", key in scores)
             score, error = scores.pop(key), entry.optional("error", str)
             entry.require("error", (score is None) != (error is None))
+            self.record.require("scores", abs(score or 0) <= MAX_SCORE)
             responses = self._array(entry, "responses")
             entry.require(
                 "responses",
