@@ -97,10 +97,13 @@ def test_runs_needed_is_the_first_with_enough_power():
     assert power(needed - 1) < 0.8 <= power(needed)
 
 
-def test_seeds_needed_match_cohens_table():
-    # Cohen 1988, table 2.4.1: a gap of half an SD needs 64 in each group.
+def test_seeds_needed_for_half_an_sd():
+    def power(n):
+        return stats.nct.sf(stats.t.ppf(0.975, 2 * n - 2), 2 * n - 2, 0.5 * np.sqrt(n / 2))
+
     unit = np.array([-1.0, 0.0, 1.0])
-    assert sb.compare(scores(unit + 0.5), scores(unit)).runs_needed == 64
+    needed = sb.compare(scores(unit + 0.5), scores(unit)).runs_needed
+    assert power(needed - 1) < 0.8 <= power(needed)
 
 
 def test_several_models_get_holms_correction():
