@@ -69,8 +69,10 @@ def choose_setup(base: "Setup", data: "Dataset", options: dict[str, Any]) -> "Se
         given["models"] = tuple(map(parse_model, given["models"]))
     for name in ("drop", "undo"):
         given[name] = (*getattr(base, name), *given.get(name, ()))
-    if "target" in given or "task" in given:  # What was proposed for another target is void.
-        base = base if given.get("target") == base.target else replace(base, task=None, metric=None)
+    if any(given.get(name, (old := getattr(base, name))) != old for name in ("target", "task")):
+        # What was proposed for another target or task is void.
+        split = None if base.split == "stratified" else base.split
+        base = replace(base, task=None, metric=None, split=split)
     setup = replace(base, **given)
     clusters = setup.task == "clustering" or any(each.name == "kmeans" for each in setup.models)
     if clusters and data.name:

@@ -29,7 +29,8 @@ class Journal:
         return entries
 
     def add(self, entry: Any) -> None:
-        if not self.writable:
+        # A fit that ran out of memory deserves another try.
+        if not self.writable or "error" in entry["run"]:
             return
         try:
             # Predictions can give away the user's data.

@@ -22,7 +22,6 @@ from seedbook.cli.workers import (
 from seedbook.errors import SeedbookError
 from seedbook.files import write_file
 from seedbook.i18n import t
-from seedbook.wording import versions_used
 
 if TYPE_CHECKING:
     from seedbook.lab.experiment import Experiment
@@ -176,6 +175,8 @@ def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
 
 
 def _as_text(outcome: "Outcome") -> str:
+    from seedbook.wording import versions_used
+
     undo = {
         fix.message: t("cli.undo", message=fix.message, option=f"--undo {shlex.quote(fix.id)}")
         for fix in outcome.experiment.fixes

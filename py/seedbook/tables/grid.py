@@ -39,6 +39,8 @@ class Grid:
         self.start = layout.start
         self.remarks: list[Remark] = []
         self._index()
+        if layout.header_row and len(layout.names) > 1:
+            self._blank_repeats_of(layout.header_row - 1)
         self.footer_rows = self._cut_footer(footer, len(layout.names))
         lengths = self._lengths[self.start : self._end]
         self.width = max(len(layout.names), int(lengths.max(initial=0)))
@@ -70,6 +72,14 @@ class Grid:
         # A quote inside a cell, as in 5" disk, opens nothing. One row of each length tells.
         examples = np.unique(self._lengths, return_index=True)[1]
         return all(max(1, len(self._row(at))) == self._lengths[at] for at in examples)
+
+    def _blank_repeats_of(self, header: int) -> None:
+        """Files that were joined end to end bring their headers with them."""
+        line = b"\n" + self._text[self._starts[header] : self._starts[header + 1]]
+        body = int(self._starts[self.start]) - 1
+        if line.endswith(b"\n") and self._text.find(line, body) >= 0:
+            self._text = self._text[:body] + self._text[body:].replace(line, b"\n\n")
+            self._index()
 
     def _row(self, number: int) -> Row:
         line = self._text[self._starts[number] : self._starts[number + 1]]

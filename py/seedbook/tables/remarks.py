@@ -50,4 +50,4 @@ def shortened(text: object) -> str:
 def some(items: Iterable[object], most: int = EXAMPLES) -> str:
     """The first few items, for a sentence."""
     first = [shortened(item) for item in islice(items, most + 1)]
-    return ", ".join(first if len(first) <= most else [*first[:most], "…"])
+    return t("report.separator").join(first if len(first) <= most else [*first[:most], "…"])

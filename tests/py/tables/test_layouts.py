@@ -62,6 +62,7 @@ SAME = {
     "code fence": f"```csv\n{CLEAN}```\n",
     "accents as macOS stores them": CLEAN.replace("ğ", "g\u0306"),
     "no-break space": CLEAN.replace(" east", "\u00a0east"),
+    "two files joined": CLEAN.replace("\nMu", f"\n{HEADER}Mu"),
     "NUL after a cell": CLEAN.replace("Muğla", "Muğla\0"),
 }
 
