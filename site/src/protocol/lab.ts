@@ -121,7 +121,7 @@ export type Plan = {
 /** A finished run. Only Python reads the rest of it. */
 export type Entry = { key: string; [field: string]: Data };
 
-export type Section = { kind: string; title: string; model: number | null; view: View };
+export type Section = { title: string; model: number | null; view: View };
 export type Results = { sentence: string; sections: Section[] };
 
 export type Replay = { status: "exact" | "close" | "different"; view: View };

@@ -16,7 +16,9 @@ from seedbook.i18n import t
 from seedbook.kernel.outputs import emit
 from seedbook.lab import catalogue
 from seedbook.lab.datasets import BUNDLED, Dataset
-from seedbook.lab.experiment import Entry, Experiment
+from seedbook.lab.experiment import Experiment
+from seedbook.lab.fitting import Entry
+from seedbook.lab.outcome import Outcome
 from seedbook.lab.setup import COUNTS, MOST_MODELS, Setup
 from seedbook.tables.options import ENCODINGS, SEPARATORS, ReadOptions
 
@@ -66,11 +68,11 @@ def count_finished(path: str | None, setup: str, finished: list[Entry]) -> int:
 
 
 def run(path: str | None, setup: str, finished: list[Entry]) -> dict[str, Any]:
-    return _experiment(path, setup).run(finished=finished, on_run=_keep).to_dict()
+    return _results(_experiment(path, setup).run(finished=finished, on_run=_keep))
 
 
 def collect(path: str | None, setup: str, finished: list[Entry]) -> dict[str, Any]:
-    return _experiment(path, setup).collect(finished).to_dict()
+    return _results(_experiment(path, setup).collect(finished))
 
 
 def runs_csv(path: str | None, setup: str, finished: list[Entry]) -> bytes:
@@ -124,6 +126,12 @@ def replay(path: str | None, setup: str, record: bytes) -> dict[str, Any]:
         ):
             _keep(entry)
     return {"status": result.status, "view": result.view().to_dict()}
+
+
+def _results(outcome: Outcome) -> dict[str, Any]:
+    """Without what was done to the data, which the page shows beside the table."""
+    sections = [section.to_dict() for section in outcome.sections() if section.kind != "data"]
+    return {"sentence": outcome.sentence, "sections": sections}
 
 
 def _keep(entry: Entry) -> None:

@@ -3,7 +3,7 @@ import type { Count, Section } from "../../protocol/lab";
 import { h } from "../dom";
 import { icon } from "../icons";
 import { renderView } from "../output/view";
-import type { Answer, Bench } from "./bench";
+import { type Answer, type Bench, namesWithResults } from "./bench";
 import { exportButtons } from "./exports";
 import { uniqueId } from "./fields";
 import { countsOf } from "./splits";
@@ -46,9 +46,8 @@ function modelSwitch(names: string[], choose: (model: number) => void): HTMLElem
 }
 
 export function renderAnswer(bench: Bench, answer: Answer): HTMLElement {
-  const { names } = answer.plan;
-  // What was done to the data stands beside the table already.
-  const [main, ...others] = answer.results.sections.filter(({ kind }) => kind !== "data");
+  const names = namesWithResults(answer);
+  const [main, ...others] = answer.results.sections;
   const details = h("div", { class: "stack" });
   const choose = (model: number) =>
     details.replaceChildren(...others.filter((each) => each.model === model).map(renderSection));

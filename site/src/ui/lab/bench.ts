@@ -17,6 +17,10 @@ export type Activity = "reading" | "planning" | "running" | "replaying" | "savin
 /** Results stay with the plan that made them, while the set-up moves on. */
 export type Answer = { plan: Plan; results: Results; done: number };
 
+/** Models run in turn, so after Stop the last ones may have nothing to show. */
+export const namesWithResults = ({ plan, results }: Answer): string[] =>
+  plan.names.filter((_, at) => results.sections.some(({ model }) => model === at));
+
 /** A call about the results on the page. */
 export type Ask = <T>(name: string, args?: Request["args"]) => Promise<T>;
 
@@ -95,7 +99,6 @@ export class Bench {
 
   async replay({ name, bytes }: NamedFile): Promise<void> {
     await this.#fit("replaying", async (options) => {
-      if (!this.table) return;
       const args = { ...this.#tableArguments(this.setup), record: bytes };
       const replay = await call<Replay>("replay", args, options([t("lab.replay", { name })]));
       this.replayed = { name, ...replay };
@@ -182,7 +185,8 @@ export class Bench {
   }
 
   async #plan(setup: Setup, showPartial: boolean): Promise<void> {
-    this.shelf.keep(this.source, setupText(setup));
+    // A bundled data set is worth a place on the shelf only once it is run.
+    if (this.source.bytes) this.shelf.keep(this.source, setupText(setup));
     this.#setChecking("planning");
     if (setup.models?.length === 0) return;
     const signal = this.#closer.signal;
@@ -194,7 +198,8 @@ export class Bench {
     this.done = done;
     if (done === plan.total_fits || (done > 0 && showPartial)) {
       this.#announce();
-      this.answer = { plan, done, results: await call<Results>("collect", args, { signal }) };
+      const results = await call<Results>("collect", args, { signal });
+      if (results.sections.length > 0) this.answer = { plan, done, results };
     }
   }
 
@@ -213,7 +218,8 @@ export class Bench {
       this.ending = undefined;
       const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
       await Promise.race([this.#checking?.finished, stopped]);
-      if (signal.aborted) return;
+      if (signal.aborted || !this.table) return;
+      this.shelf.keep(this.source, setupText(this.setup));
       wasCut = true;
       await fit((titles) => ({
         signal,

@@ -7,13 +7,13 @@ import { chartSvg } from "../output/chart";
 import { drawOrExplain } from "../output/deferred";
 import { type Handover, openInScratch } from "../scratch/handover";
 import { Messages } from "../workbook/elements";
-import type { Answer, Ask, Bench } from "./bench";
+import { type Answer, type Ask, type Bench, namesWithResults } from "./bench";
 import { uniqueId } from "./fields";
 import { t } from "./strings";
 
 export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
   const { name, bytes } = bench.source;
-  const { setup, names, tags } = answer.plan;
+  const { setup, tags } = answer.plan;
   const messages = new Messages();
   const stem = bytes ? name.replace(/\.\w+$/, "") : name;
 
@@ -77,7 +77,7 @@ export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
       action("lab.export.runs", file("runs_csv", `${stem}-runs.csv`)),
       action("lab.export.python", python, "code"),
     ),
-    ...(setup.target === null ? [] : names.map(ofModel)),
+    ...(setup.target === null ? [] : namesWithResults(answer).map(ofModel)),
     messages.element,
   );
 }

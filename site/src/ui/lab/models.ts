@@ -1,6 +1,7 @@
 /** Which models to run, and their main parameters. */
 import type { Family, Model, Parameter, Task, Value } from "../../protocol/lab";
 import { h } from "../dom";
+import { type IconName, icon } from "../icons";
 import type { Bench } from "./bench";
 import { withFamily } from "./choices";
 import { numberField, parseNumber, refill, SelectField, TextField, whenChanged } from "./fields";
@@ -93,7 +94,7 @@ function settingsOf(bench: Bench, at: number, family: Family) {
         ),
       ),
     }));
-  const action = (key: string, edit: Parameters<typeof change>[0]) =>
+  const action = (key: string, mark: IconName, edit: Parameters<typeof change>[0]) =>
     h(
       "button",
       {
@@ -102,6 +103,7 @@ function settingsOf(bench: Bench, at: number, family: Family) {
         "data-key": key + at,
         onclick: () => change(edit),
       },
+      icon(mark),
       t(key),
     );
   const models = modelsOf(bench);
@@ -117,9 +119,9 @@ function settingsOf(bench: Bench, at: number, family: Family) {
       { class: "actions" },
       fields.length > 0 &&
         models.length < bench.offers.most_models &&
-        action("lab.parameters.copy", (all, model) => all.toSpliced(at + 1, 0, model)),
+        action("lab.parameters.copy", "add", (all, model) => all.toSpliced(at + 1, 0, model)),
       models.filter(({ name }) => name === family.name).length > 1 &&
-        action("lab.remove", (all) => all.toSpliced(at, 1)),
+        action("lab.remove", "delete", (all) => all.toSpliced(at, 1)),
     ),
   );
   const show = ({ parameters }: Model) => {

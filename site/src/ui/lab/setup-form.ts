@@ -52,13 +52,22 @@ function marginField(bench: Bench): HTMLElement {
   return field.element;
 }
 
+function start(bench: Bench, choices: HTMLElement): void {
+  const refused = [...choices.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
+  const first = refused.find((control) => !control.closest("[hidden]"));
+  if (first) reveal(first);
+  else if (bench.canRun || bench.activity) void bench.run();
+  else bench.change(bench.setup); // Says again what stands in the way, or finds it gone.
+}
+
 /** Run and Stop are one button, so that the keyboard never loses its place. */
-function runControls(bench: Bench): HTMLElement {
+function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
+  // On the click, which Enter in a field also makes: a sandboxed frame never lets a form submit.
   const onclick = (event: MouseEvent) => {
-    if (!bench.task) return;
     event.preventDefault();
+    if (!bench.task) start(bench, choices);
     // The second half of a double click on Run is no wish to stop.
-    if (event.detail < 2) bench.stop();
+    else if (event.detail < 2) bench.stop();
   };
   const run = h("button", { type: "submit", onclick });
   const plan = h("p", { class: "hint" });
@@ -108,20 +117,12 @@ export function setupForm(bench: Bench): HTMLElement {
       fold(t("lab.seeds"), splitFields(bench)),
     ),
   );
-  const onsubmit = (event: Event) => {
-    event.preventDefault();
-    const refused = [...form.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
-    const first = refused.find((control) => !control.closest("[hidden]"));
-    if (first) reveal(first);
-    else if (bench.canRun || bench.activity) void bench.run();
-    else bench.change(bench.setup); // Says again what stands in the way, or finds it gone.
-  };
   const form = h(
     "form",
-    { class: "card setup", "aria-labelledby": "lab-setup", onsubmit },
+    { class: "card setup", "aria-labelledby": "lab-setup" },
     h("h2", { id: "lab-setup", class: "visually-hidden" }, t("lab.setup")),
     choices,
-    runControls(bench),
+    runControls(bench, choices),
   );
   bench.onChange(() => {
     form.hidden = !bench.table || bench.failure?.of === "table";

@@ -38,8 +38,7 @@ export class StartScreen {
   }
 
   listSaved(): void {
-    const worthListing = (table: Shelved) => table.bytes || this.shelf.runs(table).length > 0;
-    const rows = this.shelf.tables.filter(worthListing).map((table) => this.#row(table));
+    const rows = this.shelf.tables.map((table) => this.#row(table));
     refill(this.#saved.querySelector("ul") as HTMLElement, rows);
     this.#saved.hidden = rows.length === 0;
   }

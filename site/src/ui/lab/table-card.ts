@@ -41,7 +41,9 @@ export function tableCard(bench: Bench): HTMLElement {
       reading.element.open ||= failure?.outcome.status === "error";
     });
     redrawPreview([table, plan, setup.target], () => {
+      const left = preview.firstElementChild?.scrollLeft;
       refill(preview, table ? renderPreview(table, bench) : []);
+      if (left) preview.firstElementChild?.scrollTo({ left });
       credit.textContent = table?.credit ? t("lab.credit", { credit: table.credit }) : "";
     });
     for (const part of [remarks, columns, reading]) part.update();

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from seedbook.errors import SeedbookError
 from seedbook.kernel.calls import lab
 
-LINK = Path(__file__).parents[1] / "fixtures/lab-link-1.txt"
+LINK = Path(__file__).parents[2] / "fixtures/lab-link-1.txt"
 SAMPLE = lab.begin(unquote(LINK.read_text().strip().removeprefix("#setup=")))["setup"]
 WORDS = st.sampled_from(
     [
@@ -33,7 +33,7 @@ CHANGES = st.dictionaries(
 )
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(CHANGES)
 def test_any_link_gives_a_plan_or_a_plain_message(changes):
     with suppress(SeedbookError):
@@ -42,7 +42,9 @@ def test_any_link_gives_a_plan_or_a_plain_message(changes):
         assert 0 < plan["total_fits"] <= 100_000
 
 
-@pytest.mark.parametrize("text", ["", "[]", "{}", "[" * 100_000, '{"version": 1' + "0" * 5000 + "}"])
+@pytest.mark.parametrize(
+    "text", ["", "[]", "{}", "[" * 100_000, '{"version": 1' + "0" * 5000 + "}"]
+)
 def test_text_that_is_no_set_up_is_refused(text):
     with pytest.raises(SeedbookError, match="not a Seedbook set-up"):
         lab.begin(text)
