@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from seedbook.kernel.execute import execute
 
 from seedbook.kernel.answers import same
 from seedbook.kernel.checks import Verdict, check_answer
+from seedbook.kernel.execute import execute
 
 SETUP = ["import numpy as np", "size = 3\ndata = [1, 2, 3]\ndef twice(): return 2 * size"]
 REPEATS = """
