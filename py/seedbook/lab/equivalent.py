@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from seedbook.lab.experiment import Experiment
 
 
-def equivalent_python(experiment: "Experiment", file_name: str) -> str:
+def equivalent_python(experiment: "Experiment", file_name: str, *, compares: bool) -> str:
     writer = SourceWriter()
     if experiment.data.name:
         blocks = [_bundled(experiment, writer)]
@@ -24,7 +24,15 @@ def equivalent_python(experiment: "Experiment", file_name: str) -> str:
     names = [tag.replace("-", "_") for tag in experiment.tags]
     blocks += [_model(experiment.estimator(at), name, writer) for at, name in enumerate(names)]
     if experiment.scheme:
-        blocks.append(_sweeps(experiment, experiment.scheme, names, writer))
+        sweeps = ["sweep"] if len(names) == 1 else [f"{name}_sweep" for name in names]
+        lines = _sweeps(
+            experiment, experiment.scheme, dict(zip(sweeps, names, strict=True)), writer
+        )
+        if compares and len(sweeps) > 1:
+            margin = {"margin": experiment.setup.margin} if experiment.setup.margin else {}
+            lines.append(writer.call("result = sb.compare", sweeps, margin))
+            sweeps = ["result"]
+        blocks.append([*lines, *map(_shown, sweeps)])
     else:
         blocks.append(_clusters(experiment, names, writer))
     return "\n\n".join([writer.header(), *("\n".join(block) for block in blocks)]) + "\n"
@@ -102,7 +110,7 @@ def _model(estimator: Any, name: str, writer: SourceWriter) -> list[str]:
 
 
 def _sweeps(
-    experiment: "Experiment", scheme: Scheme, names: list[str], writer: SourceWriter
+    experiment: "Experiment", scheme: Scheme, models: dict[str, str], writer: SourceWriter
 ) -> list[str]:
     setup, lines = experiment.setup, []
     options: dict[str, Any] = {"model_seeds": setup.model_seeds}
@@ -133,13 +141,9 @@ def _sweeps(
     if scheme.units is not None and setup.split != "time":
         options["groups"] = Code("units")
     options["scoring"] = METRICS[experiment.task][setup.metric or ""]
-    sweeps = ["sweep"] if len(names) == 1 else [f"{name}_sweep" for name in names]
-    for sweep, name in zip(sweeps, names, strict=True):
+    for sweep, name in models.items():
         lines.append(writer.call(f"{sweep} = sb.seed_sweep", [name, "X", "y"], options))
-    margin = {} if setup.margin is None else {"margin": setup.margin}
-    if len(names) > 1:
-        lines.append(writer.call("result = sb.compare", sweeps, margin))
-    return [*lines, *_shown("sweep" if len(names) == 1 else "result")]
+    return lines
 
 
 def _clusters(experiment: "Experiment", names: list[str], writer: SourceWriter) -> list[str]:
@@ -147,9 +151,9 @@ def _clusters(experiment: "Experiment", names: list[str], writer: SourceWriter) 
     for name, model in zip(names, experiment.setup.models, strict=True):
         options = {"k": experiment.cluster_counts(model), "seeds": experiment.setup.model_seeds}
         lines += [writer.call("result = sb.cluster_stability", [name, "X"], options)]
-        lines += _shown("result")
+        lines += [_shown("result")]
     return lines
 
 
-def _shown(name: str) -> list[str]:
-    return [f"print({name})  # In a notebook, display({name}) also draws the charts."]
+def _shown(name: str) -> str:
+    return f"print({name})  # In a notebook, display({name}) also draws the charts."

@@ -1,5 +1,6 @@
 """`Experiment`: a table and a set-up, checked and ready to run."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -141,15 +142,17 @@ class Experiment:
     def plans(self) -> list[SweepPlan]:
         if self.scheme is None:
             return []
-        options = {
-            "model_seeds": self.setup.model_seeds,
-            "scoring": METRICS[self.task][self.setup.metric or ""],
-            **self.scheme.options(self.y),
-        }
-        return [
-            plan_sweep(self.estimator(at), self.X, self.y, name=name, **options)
-            for at, name in enumerate(self.names)
-        ]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The least populated class")  # `notes` names it.
+            options = {
+                "model_seeds": self.setup.model_seeds,
+                "scoring": METRICS[self.task][self.setup.metric or ""],
+                **self.scheme.options(self.y),
+            }
+            return [
+                plan_sweep(self.estimator(at), self.X, self.y, name=name, **options)
+                for at, name in enumerate(self.names)
+            ]
 
     @property
     def keys(self) -> list[str]:
@@ -225,15 +228,16 @@ class Experiment:
         if self.task == "classification":
             target = self.screening.column(setup.target or "")
             sizes = class_sizes(target, None if setup.split_column else units)
+            least = max(SMALL_CLASS, setup.folds if split == "kfold" else 0)
             order = np.argsort(sizes, kind="stable")
-            small = [target.label(target.levels[at]) for at in order if sizes[at] < SMALL_CLASS]
+            small = [target.label(target.levels[at]) for at in order if sizes[at] < least]
             if split == "stratified" and not stratifiable:
                 smallest = target.label(target.levels[order[0]])
                 raise SeedbookError(
                     t("lab.error.cannot_stratify", value=smallest, count=sizes.min())
                 )
             if small:
-                slots = {"classes": some(small, 10), "least": SMALL_CLASS}
+                slots = {"classes": some(small, 10), "least": least}
                 self.screening.notes.append(("lab.note.small_classes", slots))
         return Scheme(replace(setup, split=split), units)
 

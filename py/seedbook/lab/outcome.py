@@ -62,13 +62,19 @@ class Outcome(Result):
             return len(self.clusters) == len(self.experiment.names)
         return not any(sweep.unfinished for sweep in self.sweeps)
 
-    @cached_property
+    @property
     def comparison(self) -> Any:
-        """None for one model, and while the models have too few runs in common."""
-        with suppress(SeedbookError):
-            if len(self.sweeps) > 1 and self.complete:
-                return sb.compare(*self.sweeps, margin=self.experiment.setup.margin)
-        return None
+        """None for one model, for a stopped experiment, and where the runs allow no verdict."""
+        return self._verdict if isinstance(self._verdict, Result) else None
+
+    @cached_property
+    def _verdict(self) -> Result | SeedbookError | None:
+        if len(self.sweeps) < 2 or not self.complete:
+            return None
+        try:
+            return sb.compare(*self.sweeps, margin=self.experiment.setup.margin)
+        except SeedbookError as refusal:
+            return refusal
 
     @cached_property
     def sources(self) -> list[Any]:
@@ -77,7 +83,10 @@ class Outcome(Result):
 
     def sections(self) -> list[Section]:
         """The verdict, then each model's results, then what was done to the data."""
-        sections = [Section("verdict", self.comparison.view())] if self.comparison else []
+        sections = []
+        if (verdict := self._verdict) is not None:
+            view = verdict.view() if isinstance(verdict, Result) else View(str(verdict))
+            sections.append(Section("verdict", view))
         names = self.experiment.names
         for model in range(len(self.sweeps)):
             said: set[str] = set()
@@ -139,7 +148,8 @@ class Outcome(Result):
         """Code that gives the same scores. It reads the user's table from `file_name`."""
         from seedbook.lab.equivalent import equivalent_python
 
-        return equivalent_python(self.experiment, file_name)
+        refused = isinstance(self._verdict, SeedbookError)
+        return equivalent_python(self.experiment, file_name, compares=not refused)
 
     def report(self, draw: Callable[[Chart], str], file_name: str) -> str:
         """Self-contained HTML. `draw` gives the SVG of each chart of `sections`, in their order."""

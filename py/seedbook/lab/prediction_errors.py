@@ -34,7 +34,7 @@ def errors_view(sweep: Sweep, target: str, row_numbers: NDArray[Any]) -> View:
         if run.split not in baselines:
             baselines[run.split] = np.abs(truth[split.test] - truth[split.train].mean()).mean()
     by_measure = np.array(measures).T
-    spreads = [[number(f(each)) for f in (np.mean, np.min, np.max)] for each in by_measure]
+    spreads = [[number(float(f(each))) for f in (np.mean, np.min, np.max)] for each in by_measure]
     names = ("mean_absolute", "median_absolute", "root_mean_squared", "mean_signed")
     table = Table(
         t("lab.errors.caption"),

@@ -83,7 +83,10 @@ class Scheme:
         else:
             splitters = [kind(**keywords)]
         groups = None if setup.split == "time" else self.units
-        return {"cv": split_units(splitters, self.units, y), "groups": groups}
+        try:
+            return {"cv": split_units(splitters, self.units, y), "groups": groups}
+        except ValueError as error:
+            raise SeedbookError(t("sweep.error.split", rows=len(y), reason=error)) from None
 
 
 def find_units(screening: Screening, setup: Setup, X: Any, y: Any) -> NDArray[Any] | None:

@@ -98,7 +98,7 @@ class TextColumn:
 
     @property
     def filled(self) -> NDArray[np.bool_]:
-        return ~self._missing.take(self._codes)
+        return np.asarray(~self._missing[self._codes])
 
     def convert(self, file: Conventions, rows: NDArray[Any], kept: NDArray[np.bool_]) -> Any:
         """The values of the `kept` rows, whose numbers in the file are `rows`."""

@@ -146,11 +146,11 @@ class Numbers:
         """Which cells are numbers. One in another unit than the column's is not."""
         units = ("", self.unit)
         accepted = [style is not None and style.unit in units for style in self._styles]
-        return np.array(accepted, dtype=bool).take(self._codes)
+        return np.isin(self._codes, np.flatnonzero(accepted))
 
     def with_mark(self, mark: str) -> NDArray[np.bool_]:
         chosen = [style is not None and style.mark == mark for style in self._styles]
-        return np.array(chosen, dtype=bool).take(self._codes)
+        return np.isin(self._codes, np.flatnonzero(chosen))
 
     def suit_pandas(self, decimal: str) -> bool:
         other = "," if decimal == "." else "."

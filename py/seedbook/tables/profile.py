@@ -51,7 +51,10 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return self.kind == "number" and bool((np.trunc(self.levels) == self.levels).all())
+        levels = self.levels
+        return self.kind == "number" and bool(
+            (np.isfinite(levels) & (np.trunc(levels) == levels)).all()
+        )
 
     def only(self, rows: NDArray[np.bool_]) -> Self:
         return self if rows.all() else replace(self, values=self.values[rows])

@@ -151,3 +151,22 @@ def test_the_catalogue_is_json_and_its_defaults_are_accepted():
     for model in offered["models"]:
         defaults = {parameter["name"]: parameter["default"] for parameter in model["parameters"]}
         assert Model(model["name"], defaults) == Model(model["name"])
+
+
+def test_a_verdict_that_the_runs_cannot_support_is_refused_in_words():
+    once = {"model_seeds": 1, "split_seeds": 1, "split": "grouped", "split_column": "soil"}
+    outcome = experiment(TABLE, models=["tree", "dummy"], **once).run()
+    assert outcome.comparison is None
+    assert "at least two runs" in outcome.sections()[0].view.sentence
+    assert "sb.compare" not in outcome.python("orchard.csv")
+
+
+@pytest.mark.filterwarnings("error")
+def test_more_folds_than_a_class_has_rows():
+    table = pd.concat([TABLE[:20], TABLE[:5]])
+    table.iloc[10:12, table.columns.get_loc("kind")] = "cider"
+    made = experiment(table, split="kfold")
+    assert made.run().complete
+    assert "cider" in made.notes[0]
+    with pytest.raises(SeedbookError, match="n_splits=50"):
+        experiment(table, split="kfold", folds=50).run()

@@ -195,6 +195,7 @@ def test_a_column_is_found_however_its_name_is_typed():
     [
         (TABLE.rename(columns={"soil": "Class"}), "Class"),
         (TABLE[["weight", "kind"]], "kind"),
+        (TABLE[["kind"]].assign(n=[np.inf, np.inf, *range(ROWS - 2)], last=0), "kind"),
         (TABLE[["kind", "weight"]].assign(year=RANDOM.integers(2007, 2010, ROWS)), "kind"),
         (TABLE[["weight", "sugar"]].assign(id=range(ROWS)), "weight"),
     ],
