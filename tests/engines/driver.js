@@ -1,5 +1,8 @@
 const reportUrl = document.currentScript.dataset.report;
 
+const warnings = [];
+console.warn = (...parts) => warnings.push(parts.join(" "));
+
 async function until(condition) {
   while (!condition()) await new Promise((resolve) => setTimeout(resolve, 50));
 }
@@ -26,7 +29,7 @@ from seedbook.kernel.speedups import stock_loops
 a = np.random.default_rng(0).normal(size=(67, 45))
 ours = a @ a.T * 3 + 1
 with stock_loops(): print(ours.tobytes() == (a @ a.T * 3 + 1).tobytes())`);
-  return { scores, stopped, afterStop, sameBits };
+  return { scores, stopped, afterStop, sameBits, warnings };
 }
 
 drive()

@@ -88,6 +88,7 @@ def test_five_seeds_and_stop(engine, built, tmp_path):
     assert report == {
         "scores": ["0.918", "0.898", "0.909", "0.916", "0.916"],
         "stopped": True,
+        "warnings": [],
         "afterStop": {"stdout": "True False 3\n", "error": None},
         "sameBits": {"stdout": "True\n", "error": None},
     }

@@ -116,8 +116,7 @@ export interface WorkerApi {
 /** What the page does for a worker. */
 export interface PageApi {
   unpacked(asset: Asset): Promise<Uint8Array<ArrayBuffer>>;
-  /** Still packed. A blob's bytes are shared by all workers. */
-  blob(asset: Asset): Promise<Blob>;
+  packed(asset: Asset): Promise<Uint8Array>;
   /** The package that Python is waiting for, or null. */
   loading(label: string | null): void;
   output(run: number, output: Output): void;

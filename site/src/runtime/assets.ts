@@ -18,7 +18,6 @@ export class AssetError extends Error {
 type Bytes = Uint8Array<ArrayBuffer>;
 
 const downloads = new Map<string, Promise<Bytes>>();
-const blobs = new Map<string, Promise<Blob>>();
 const arrivedBytes = new Map<string, number>();
 const progress = new EventTarget();
 
@@ -32,17 +31,9 @@ function download(asset: Asset, cache: RequestCache = "force-cache"): Promise<By
   return bytes;
 }
 
-export function blob(asset: Asset): Promise<Blob> {
-  let kept = blobs.get(asset.name);
-  if (!kept) {
-    kept = download(asset).then((bytes) => new Blob([bytes]));
-    blobs.set(asset.name, kept);
-    kept.then(
-      () => downloads.delete(asset.name),
-      () => blobs.delete(asset.name),
-    );
-  }
-  return kept;
+/** A copy. Workers could share a blob, but WebKit cannot read one in a worker on file://. */
+export async function packed(asset: Asset): Promise<Bytes> {
+  return (await download(asset)).slice();
 }
 
 export async function downloadAll(

@@ -2,9 +2,9 @@
 import { openChannel } from "../protocol/channel";
 import type { Asset } from "../protocol/image";
 import type { PageApi, Reply, Request, WorkerApi } from "../protocol/messages";
-import { blob, downloadAll, manifest, runtimeUrl, unpack } from "./assets";
+import { downloadAll, manifest, packed, runtimeUrl, unpack } from "./assets";
 
-export type Services = Partial<Omit<PageApi, "unpacked" | "blob">> & {
+export type Services = Partial<Omit<PageApi, "unpacked" | "packed">> & {
   downloading?(loadedBytes: number, totalBytes: number): void;
 };
 
@@ -57,6 +57,7 @@ export class PythonWorker {
     } catch (error) {
       this.thread?.close(error as Error);
       if (!restore || this.isEnded) throw error;
+      console.warn("Seedbook starts without its snapshot:", error);
       await this.startThread(false);
       snapshotWorks = false;
     }
@@ -133,7 +134,7 @@ function spawn(services: Partial<PageApi>, onDeath: (detail: string) => void) {
     loading() {},
     output() {},
     ...services,
-    blob,
+    packed,
     died: die,
   });
 

@@ -4,19 +4,17 @@ import type { Asset, FileIndex } from "../protocol/image";
 import type { PageApi } from "../protocol/messages";
 import { type FileSource, findEntry, relativePath } from "./lazy-files";
 
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
 type Pack = FileIndex["packs"][number];
 
 export class Packs {
   /** The address of the last pack that did not arrive. */
   failedDownload: string | null = null;
-  private readonly blobs = new Map<string, Blob>();
+  private readonly reserved = new Map<string, Uint8Array>();
   private readonly unpacked = new Map<string, Uint8Array>();
   private readonly indexes: FileIndex[] = [];
 
   constructor(
-    private readonly page: Pick<PageApi, "unpacked" | "blob" | "loading">,
+    private readonly page: Pick<PageApi, "unpacked" | "packed" | "loading">,
     private readonly runtimeUrl: string,
   ) {}
 
@@ -37,7 +35,7 @@ export class Packs {
   /** For a worker that cannot download packs for itself. */
   async reserveAll(): Promise<void> {
     const reserve = async (pack: Pack) => {
-      if (!this.unpacked.has(pack.name)) this.blobs.set(pack.name, await this.page.blob(pack));
+      if (!this.unpacked.has(pack.name)) this.reserved.set(pack.name, await this.page.packed(pack));
     };
     await Promise.all(this.indexes.flatMap(({ packs }) => packs.map(reserve)));
   }
@@ -60,16 +58,14 @@ export class Packs {
   private open(pack: Pack): Uint8Array {
     let bytes = this.unpacked.get(pack.name);
     if (!bytes) {
-      const blob = this.blobs.get(pack.name);
-      const packed = blob ? new FileReaderSync().readAsArrayBuffer(blob) : this.download(pack);
-      bytes = gunzipSync(new Uint8Array(packed));
+      bytes = gunzipSync(this.reserved.get(pack.name) ?? this.download(pack));
       this.unpacked.set(pack.name, bytes);
     }
     return bytes;
   }
 
   /** Synchronous, because an import is waiting. Only this worker's thread waits with it. */
-  private download(pack: Pack): ArrayBuffer {
+  private download(pack: Pack): Uint8Array {
     const url = this.runtimeUrl + pack.name;
     const request = new XMLHttpRequest();
     this.page.loading(pack.label);
@@ -78,7 +74,7 @@ export class Packs {
       request.responseType = "arraybuffer";
       request.send();
       if (request.response.byteLength !== pack.bytes) throw new Error(`HTTP ${request.status}`);
-      return request.response;
+      return new Uint8Array(request.response);
     } catch (cause) {
       this.failedDownload = url;
       throw new Error(`Could not download ${url}`, { cause });
