@@ -1,4 +1,4 @@
-"""A link is a stranger's text. Whatever it holds, the Lab answers with a plan or a plain message."""
+"""Whatever a stranger's link holds, the Lab answers with a plan or a plain message."""
 
 import json
 from contextlib import suppress
