@@ -43,8 +43,6 @@ export type SnapshotLayout = {
   heapBytes: number;
   tableLength: number;
   libraries: NativeLibrary[];
-  /** Table slots that hold functions of the interpreter, by name. */
-  interpreterSlots: Record<number, string>;
   /** The dynamic linker's global offset table. */
   addresses: Record<string, number>;
 };

@@ -6,6 +6,14 @@ import type { PageApi, StartOptions } from "../protocol/messages";
 import { startInterpreter } from "./interpreter";
 import type { Packs } from "./packs";
 
+// WebKit runs finalizers during a synchronous download, when Python is in the middle of a read.
+// Pyodide's would then end it.
+globalThis.FinalizationRegistry = class<T> extends FinalizationRegistry<T> {
+  constructor(finalize: (held: T) => void) {
+    super((held) => setTimeout(finalize, 0, held));
+  }
+};
+
 export async function boot(
   page: Pick<PageApi, "unpacked">,
   packs: Packs,

@@ -3,7 +3,7 @@ import { loadPyodide, type PyodideAPI, type PyodideConfig } from "pyodide";
 import createModule from "pyodide/pyodide.asm.mjs";
 import type { Emscripten } from "./emscripten";
 import { type FileSource, LIBRARY_FOLDER, mountLazily, readOnce } from "./lazy-files";
-import { restore, type Snapshot } from "./snapshot";
+import { restore, restoreAddresses, type Snapshot } from "./snapshot";
 
 export async function startInterpreter(
   sources: Promise<FileSource[]>,
@@ -25,6 +25,21 @@ export async function startInterpreter(
       };
       const preRun = [...pyodideSettings.preRun, mount];
       adjust(Object.assign(pyodideSettings, { preRun }));
+      if (snapshot) {
+        const { instantiateWasm } = pyodideSettings;
+        const withAddresses: typeof instantiateWasm = (imports, done) =>
+          instantiateWasm?.(imports, (instance, compiled) => {
+            // Emscripten turns the settings into its module object.
+            restoreAddresses(
+              pyodideSettings as never,
+              snapshot.layout,
+              instance.exports,
+              imports.env ?? {},
+            );
+            done(instance, compiled);
+          });
+        Object.assign(pyodideSettings, { instantiateWasm: withAddresses });
+      }
       const module = await createModule(pyodideSettings);
       if (snapshot) await restore(module, snapshot, (path) => readOnce(files, path));
       return module as never;

@@ -17,27 +17,39 @@ export interface Snapshot {
 
 type ReadFile = (path: string) => Uint8Array<ArrayBuffer>;
 
+/**
+ * Runs before Emscripten gives the interpreter's functions their table slots. Its own choice
+ * differs between engines, and the heap holds the slots that were chosen at build time.
+ */
+export function restoreAddresses(
+  emscripten: Emscripten,
+  layout: SnapshotLayout,
+  exports: Exports,
+  imports: Exports,
+): void {
+  const table = exports.__indirect_function_table as WebAssembly.Table;
+  const firstChosenSlot = table.grow(layout.tableLength - table.length);
+  for (const [name, address] of Object.entries(layout.addresses)) {
+    emscripten.GOT[name] ??= new WebAssembly.Global({ value: "i32", mutable: true });
+    emscripten.GOT[name].value = address;
+    const func = (exports[name] ?? imports[name]) as NativeFunction | undefined;
+    if (typeof func === "function" && address >= firstChosenSlot) {
+      // Only the functions that are written in JavaScript carry a signature.
+      table.set(address, func.sig ? emscripten.convertJsFunctionToWasm(func, func.sig) : func);
+    }
+  }
+}
+
+/** Runs once the interpreter is instantiated, in place of its `main`. */
 export async function restore(
   emscripten: Emscripten,
   snapshot: Snapshot,
   read: ReadFile,
 ): Promise<void> {
   const { layout } = snapshot;
-  const { wasmTable: table, GOT, LDSO } = emscripten;
+  const { wasmTable: table, LDSO } = emscripten;
   const interpreter = LDSO.loadedLibsByName.__main__.exports;
-
-  interpreter.open64 = interpreter.open; // As Pyodide's `main` does, which a restore skips.
-  table.grow(layout.tableLength - table.length);
-  for (const [slot, name] of Object.entries(layout.interpreterSlots)) {
-    // Only the interpreter's functions that are written in JavaScript carry a signature.
-    const func = interpreter[name] as NativeFunction;
-    const native = func.sig ? emscripten.convertJsFunctionToWasm(func, func.sig) : func;
-    emscripten.setWasmTableEntry(Number(slot), native);
-  }
-  for (const [name, address] of Object.entries(layout.addresses)) {
-    GOT[name] ??= new WebAssembly.Global({ value: "i32", mutable: true });
-    GOT[name].value = address;
-  }
+  interpreter.open64 = interpreter.open; // As `main` does.
 
   const link = linker(emscripten, layout.libraries, read);
   layout.libraries.forEach((library, index) => {

@@ -10,14 +10,11 @@ const FILE_DATA = 28;
 const FILE_BYTES = 32;
 
 let firstSlot;
-let startAddresses;
 const { pyodide, reads } = await startPython(folder, {
   config: { _makeSnapshot: true },
   adjust(settings) {
     settings.onRuntimeInitialized = () => {
-      // CPython takes one more slot in an engine with WasmGC, so one is left free for it.
-      firstSlot = settings.wasmTable.grow(1) + 1;
-      startAddresses = addresses(settings);
+      firstSlot = settings.wasmTable.length;
     };
     // Pyodide asks once whether the engine has JSPI, and a "no" would disable `run_sync` for
     // good. `can_run_sync` still asks the browser.
@@ -31,10 +28,6 @@ const { pyodide, reads } = await startPython(folder, {
 });
 const emscripten = pyodide._module;
 const { LDSO, wasmTable } = emscripten;
-
-function addresses({ GOT }) {
-  return new Map(Object.entries(GOT).map(([name, entry]) => [name, entry.value]));
-}
 
 /** `dlopen` leaves a copy of each library's file in the heap, which nothing reads again. */
 function freeLibraryFiles() {
@@ -96,8 +89,8 @@ function describeLibrary({ loading, memoryBase, tableBase, metadata }) {
   };
 }
 
-function describeTable(libraries, changedAddresses) {
-  const interpreterSlots = {};
+/** Notes the slots that hold the libraries' exports. Any other must be the interpreter's. */
+function describeTable(libraries, addresses) {
   const owners = new Map();
   instances.forEach(({ exports }, index) => {
     for (const [name, value] of Object.entries(exports)) {
@@ -105,10 +98,8 @@ function describeTable(libraries, changedAddresses) {
     }
   });
   const interpreter = LDSO.loadedLibsByName.__main__.exports;
-  const interpreterNames = new Map(
-    changedAddresses
-      .filter(([name]) => typeof interpreter[name] === "function")
-      .map(([name, slot]) => [slot, [interpreterSlots, name]]),
+  const interpreterSlots = new Set(
+    addresses.filter(([name]) => typeof interpreter[name] === "function").map(([, slot]) => slot),
   );
   const inOwnRange = (slot) =>
     instances.some(
@@ -117,19 +108,19 @@ function describeTable(libraries, changedAddresses) {
   for (let slot = firstSlot; slot < wasmTable.length; slot++) {
     if (inOwnRange(slot) || !wasmTable.get(slot) || emscripten.freeTableIndexes.includes(slot))
       continue;
-    const [slots, name] = owners.get(wasmTable.get(slot)) ?? interpreterNames.get(slot) ?? [];
+    if (interpreterSlots.has(slot)) continue;
+    const [slots, name] = owners.get(wasmTable.get(slot)) ?? [];
     if (!slots)
       throw new Error(`Table slot ${slot} cannot be restored: is a ctypes callback alive?`);
     slots[slot] = name;
   }
-  return interpreterSlots;
 }
 
 const openFiles = emscripten.FS.streams.slice(3).filter(Boolean);
 if (openFiles.length) throw new Error(`Files are still open: ${openFiles.map(({ path }) => path)}`);
 const libraries = instances.map(describeLibrary);
-const changed = [...addresses(emscripten)].filter(([name, at]) => startAddresses.get(name) !== at);
-const interpreterSlots = describeTable(libraries, changed);
+const addresses = Object.entries(emscripten.GOT).map(([name, entry]) => [name, entry.value]);
+describeTable(libraries, addresses);
 // Pyodide fills this at every start, and wants it empty in a snapshot.
 for (const name in pyodide.loadedPackages) delete pyodide.loadedPackages[name];
 const heapBytes = wipeFreeMemory();
@@ -140,8 +131,7 @@ const layout = {
   heapBytes,
   tableLength: wasmTable.length,
   libraries,
-  interpreterSlots,
-  addresses: Object.fromEntries(changed),
+  addresses: Object.fromEntries(addresses),
 };
 writeFileSync(join(out, "heap"), snapshot.subarray(headerBytes, headerBytes + heapBytes));
 writeFileSync(join(out, "layout.json"), JSON.stringify(layout));

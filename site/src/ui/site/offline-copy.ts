@@ -17,7 +17,7 @@ export async function offerOfflineCopy(place: HTMLElement): Promise<void> {
   const { serviceWorker } = navigator;
   const found = await serviceWorker.getRegistration(scope);
   const size = await fetch(siteUrl("offline.json")).then(
-    (response) => response.json(),
+    (response) => (response.ok ? response.json() : null),
     () => null,
   );
   const t = translator(strings);
