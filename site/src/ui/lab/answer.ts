@@ -18,7 +18,7 @@ function renderSection({ title, view }: Section): HTMLElement {
 function moreSeeds(bench: Bench, { plan }: Answer): HTMLElement {
   const buttons = countsOf(plan.setup).map((name) => {
     const count = MORE[name];
-    if (!count) return undefined;
+    if (!count || plan.setup[name] + count > bench.offers.counts[name][1]) return undefined;
     const onclick = () => {
       if (bench.task) return;
       bench.change({ ...plan.setup, [name]: plan.setup[name] + count });

@@ -57,13 +57,13 @@ export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
   sentence.classList.remove("quiet");
   const ofModel = (title: string, model: number) => {
     const fileStem = `${stem}-${tags[model]}`;
-    const caption = h("span", { id: uniqueId() }, title);
+    const caption = h("span", { id: uniqueId(), hidden: tags.length === 1 }, title);
     return h(
       "div",
       { class: "actions", role: "group", "aria-labelledby": caption.id },
+      caption,
       action("lab.export.record", file("record", `${fileStem}-record.json`, { model })),
       action("lab.export.model", file("model_file", `${fileStem}.skops`, { model })),
-      caption,
     );
   };
   return h(

@@ -32,6 +32,7 @@ export function modelPicker(bench: Bench): HTMLElement {
     const task = taskOf(bench);
     for (const { family, box, caption, label } of boxes) {
       box.checked = modelsOf(bench).some(({ name }) => name === family.name);
+      box.disabled = !box.checked && modelsOf(bench).length >= bench.offers.most_models;
       caption.textContent = labelOf(family, bench);
       label.hidden = !family.tasks[task] && !box.checked;
     }
