@@ -36,6 +36,12 @@ def t(key: str, /, **values: object) -> str:
     return template.format_map(values)
 
 
+def grouped(count: int) -> str:
+    """A count with its thousands marked: 1,797."""
+    # Turkish reads a comma as the decimal mark, and our scores already use the point for that.
+    return f"{count:,}".replace(",", "\u00a0" if _language == "tr" else ",")
+
+
 @cache
 def _catalogue(language: str, area: str) -> dict[str, str]:
     folder = LOCALES / language if (LOCALES / language).is_dir() else LOCALES / "en"

@@ -13,7 +13,7 @@ import numpy as np
 from seedbook.analyses.cluster_fits import MOST_REFERENCE_CELLS, subsample_size
 from seedbook.analyses.clusters import MOST_SEEDS
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
 from seedbook.lab.fitting import CLUSTER_CURVES, ClusterFits, Entry, SweepFits
@@ -203,7 +203,7 @@ class Experiment:
                 key = "lab.error.no_target" if self.task == "clustering" else "lab.error.wrong_task"
                 raise SeedbookError(t(key, model=name, task=task))
             if len(self.X) > (limit := model.family.most_rows):
-                raise SeedbookError(t("lab.error.too_many_rows", model=name, limit=f"{limit:,}"))
+                raise SeedbookError(t("lab.error.too_many_rows", model=name, limit=grouped(limit)))
         return tuple(model for at, model in enumerate(models) if model not in models[:at])
 
     def _metric(self, setup: Setup) -> str:
@@ -246,7 +246,7 @@ class Experiment:
             raise SeedbookError(t("clusters.error.seeds", count=seeds, limit=MOST_SEEDS))
         if len(self.X) > (limit := MOST_REFERENCE_CELLS // self.encoding.width):
             raise SeedbookError(
-                t("lab.error.too_many_rows", model=self.names[0], limit=f"{limit:,}")
+                t("lab.error.too_many_rows", model=self.names[0], limit=grouped(limit))
             )
 
     def _check_size(self) -> None:
@@ -255,15 +255,15 @@ class Experiment:
         fits = self.total_fits
         if fits > MAX_FITS:
             raise SeedbookError(
-                t("lab.error.too_many_fits", count=f"{fits:,}", limit=f"{MAX_FITS:,}")
+                t("lab.error.too_many_fits", count=grouped(fits), limit=grouped(MAX_FITS))
             )
         per_fit = len(self.X) * (
             max(self.setup.test_size, 1 / self.setup.folds) if self.scheme else 1
         )
         per_split = len(self.X) * (self.scheme.count if self.scheme else 0) * len(self.setup.models)
         if (share := (fits * per_fit + per_split) / MAX_KEPT_VALUES) > 1:
-            most = f"{int(fits / share):,}"
-            raise SeedbookError(t("lab.error.too_many_fits", count=f"{fits:,}", limit=most))
+            most = grouped(int(fits / share))
+            raise SeedbookError(t("lab.error.too_many_fits", count=grouped(fits), limit=most))
 
 
 def _with_exact_names(setup: Setup, data: Dataset) -> Setup:

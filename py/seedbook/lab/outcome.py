@@ -10,7 +10,7 @@ import numpy as np
 
 import seedbook as sb
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.lab.datasets import BUNDLED
 from seedbook.lab.figures import outcome_figures, run_rows
 from seedbook.lab.prediction_errors import errors_view
@@ -181,7 +181,7 @@ class Outcome(Result):
     def _data_view(self) -> View:
         experiment = self.experiment
         data, setup = experiment.data, experiment.setup
-        rows = {"rows": f"{len(experiment.X):,}", "all_rows": f"{len(data.rows):,}"}
+        rows = {"rows": grouped(len(experiment.X)), "all_rows": grouped(len(data.rows))}
         sentence = t("lab.data.sentence", features=np.shape(experiment.X)[1], **rows)
         notes = [fix.message for fix in experiment.fixes] + experiment.notes
         used = {None, setup.target, *(column.name for column in experiment.screening.features)}

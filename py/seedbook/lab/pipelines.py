@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import Task
 from seedbook.lab.setup import Model
 from seedbook.sweeps.isolation import IN_BROWSER
@@ -53,7 +53,9 @@ class Encoding:
                 "most": MAX_ENCODED_WIDTH,
                 "cells": MAX_ENCODED_CELLS,
             }
-            raise SeedbookError(t("lab.error.too_wide", **{k: f"{n:,}" for k, n in sizes.items()}))
+            raise SeedbookError(
+                t("lab.error.too_wide", **{k: grouped(n) for k, n in sizes.items()})
+            )
         return cls(
             [column.name for column in numbers],
             [column.name for column in words],

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedbook.charts.parts import GREY, dots, quantity, short, specification
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.sweeps.sweep import Sweep
 from seedbook.view import Chart, Table, View
 from seedbook.wording import number
@@ -45,7 +45,7 @@ def errors_view(sweep: Sweep, target: str, row_numbers: NDArray[Any]) -> View:
     notes = [t("lab.errors.baseline", error=number(sum(baselines.values()) / len(baselines)))]
     tested = np.flatnonzero(times)
     if len(tested) > MOST_DOTS:
-        notes.append(t("lab.errors.sample", shown=f"{MOST_DOTS:,}", count=f"{len(tested):,}"))
+        notes.append(t("lab.errors.sample", shown=grouped(MOST_DOTS), count=grouped(len(tested))))
     chart = _chart(row_numbers[tested], truth[tested], total[tested] / times[tested])
     sentence = t("lab.errors.sentence", target=target, mean=mean, low=low, high=high)
     return View(sentence, notes, [chart], [table]).quotable()

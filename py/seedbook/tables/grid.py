@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.tables.layout import Layout, Row, clean
 from seedbook.tables.options import MAX_CELLS, MAX_COLUMNS
 from seedbook.tables.remarks import Remark, some
@@ -45,9 +45,9 @@ class Grid:
         lengths = self._lengths[self.start : self._end]
         self.width = max(len(layout.names), int(lengths.max(initial=0)))
         if self.width > MAX_COLUMNS:
-            raise SeedbookError(t("table.too_many_columns", limit=f"{MAX_COLUMNS:,}"))
+            raise SeedbookError(t("table.too_many_columns", limit=grouped(MAX_COLUMNS)))
         if self.width * len(lengths) > MAX_CELLS:
-            raise SeedbookError(t("table.too_many_cells", limit=f"{MAX_CELLS:,}"))
+            raise SeedbookError(t("table.too_many_cells", limit=grouped(MAX_CELLS)))
         if not ragged:
             self._check_lengths(layout)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.tables.dates import is_date
 from seedbook.tables.numbers import UNITS, is_number
 from seedbook.tables.options import MAX_COLUMNS, MISSING_AMONG_NUMBERS, MISSING_MARKS, SEPARATORS
@@ -52,7 +52,7 @@ def first_rows(text: bytes, separator: str, at_least: int = 0) -> list[Row]:
     filled = cells = 0
     for row in records(text, separator):
         if len(row) > MAX_COLUMNS:
-            raise SeedbookError(t("table.too_many_columns", limit=f"{MAX_COLUMNS:,}"))
+            raise SeedbookError(t("table.too_many_columns", limit=grouped(MAX_COLUMNS)))
         rows.append([clean(cell) for cell in row])
         if len(rows) > at_least:
             filled += any(rows[-1])

@@ -10,7 +10,7 @@ import pandas as pd
 
 from seedbook.errors import SeedbookError
 from seedbook.fingerprints import fingerprint
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.tables import sources
 from seedbook.tables.body import read_body
 from seedbook.tables.columns import Conventions
@@ -63,7 +63,9 @@ class Reading(Result):
     def view(self) -> View:
         rows, columns = self.frame.shape
         missing = sum(column.missing for column in self.columns)
-        sentence = t("table.sentence", rows=f"{rows:,}", columns=f"{columns:,}", missing=missing)
+        sentence = t(
+            "table.sentence", rows=grouped(rows), columns=grouped(columns), missing=missing
+        )
         header = [t(f"table.heading.{each}") for each in ("column", "kind", "missing", "distinct")]
         profile = Table(
             t("table.columns"),
@@ -122,7 +124,7 @@ def inspect_table(source: sources.Source, **options: Any) -> Reading:
             text, separator = sources.as_csv(sources.records(text, separator)), ","
         return _read_text(text, separator, decided)
     except csv.Error:
-        raise SeedbookError(t("table.long_cell", limit=f"{csv.field_size_limit():,}")) from None
+        raise SeedbookError(t("table.long_cell", limit=grouped(csv.field_size_limit()))) from None
 
 
 def _read_workbook(data: bytes, given: ReadOptions) -> Reading:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import chardet
 
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.tables.options import ENCODINGS, MAX_FILE_BYTES, MEGABYTE
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
@@ -48,7 +48,7 @@ def _read_stream(stream: io.BufferedIOBase | io.RawIOBase) -> bytes:
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise SeedbookError(t("table.too_large", limit=f"{MAX_FILE_BYTES // MEGABYTE:,}"))
+        raise SeedbookError(t("table.too_large", limit=grouped(MAX_FILE_BYTES // MEGABYTE)))
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 
 from seedbook.errors import SeedbookError
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.tables.options import MAX_CELLS, MAX_UNPACKED_BYTES, MEGABYTE
 from seedbook.tables.remarks import some
 from seedbook.tables.sources import as_csv
@@ -80,7 +80,7 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
             row.pop()
         cells += len(row)
         if cells > MAX_CELLS or number > LAST_EXCEL_ROW:
-            raise SeedbookError(t("table.too_many_cells", limit=f"{MAX_CELLS:,}"))
+            raise SeedbookError(t("table.too_many_cells", limit=grouped(MAX_CELLS)))
         yield row
 
 
