@@ -1,7 +1,7 @@
 """The table of an experiment: one of scikit-learn's bundled data sets, or the user's own."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -125,12 +125,16 @@ class Dataset:
 
     def find(self, name: str) -> str:
         """The column that the user means by `name`."""
-        alike = [each for each in self.columns if folded(each) == folded(name)]
-        if name in self.columns or len(alike) == 1:
-            return name if name in self.columns else alike[0]
-        nearest = get_close_matches(name, self.columns, 3)
-        known = some(dict.fromkeys([*nearest, *self.columns]), 20)
-        raise SeedbookError(t("table.unknown_column", value=name, known=known))
+        return find_column(name, self.columns)
+
+
+def find_column(name: str, names: Collection[str]) -> str:
+    if name in names:
+        return name
+    if len(alike := [each for each in names if folded(each) == folded(name)]) == 1:
+        return alike[0]
+    known = some(dict.fromkeys([*get_close_matches(name, names, 3), *names]), 20)
+    raise SeedbookError(t("table.unknown_column", value=name, known=known))
 
 
 def cells(column: Column) -> NDArray[Any]:

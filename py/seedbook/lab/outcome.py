@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from sklearn.pipeline import Pipeline
 
 import seedbook as sb
 from seedbook.errors import SeedbookError
@@ -136,7 +137,14 @@ class Outcome(Result):
     def fitted_model(self, model: int = 0) -> Any:
         """Fitted on all rows, with seed 0: the best seed would only be the luckiest."""
         self._sweep(model)
-        return self.experiment.plans[model].fit(0)
+        experiment = self.experiment
+        fitted = experiment.plans[model].fit(0)
+        if experiment.data.own is None:
+            return fitted
+        from seedbook.lab.new_rows import NewRows
+
+        reader = NewRows.of(experiment.screening, experiment.data.own.decisions)
+        return Pipeline([("read", reader), *getattr(fitted, "steps", [("model", fitted)])])
 
     def model_file(self, model: int = 0) -> bytes:
         """`fitted_model` in the format of `save_model`."""

@@ -21,6 +21,7 @@ FEWEST_ROWS = 8
 #: A whole-number target with no more values than this is taken for classes.
 MOST_NUMBERED_CLASSES = 10
 MOST_CLASSES = 200
+MOST_SPELLINGS = 10_000
 #: How many times the range of the middle 90% a value must lie outside it to be taken for a slip.
 WILD = 10_000
 #: Trees hold their features in 32 bits, so anything larger is infinite to them.
@@ -60,6 +61,8 @@ class Screening:
         #: For a column, the spellings that are replaced; and the range outside which it is missing.
         self.spellings: dict[str, dict[str, str]] = {}
         self.ranges: dict[str, tuple[float, float]] = {}
+        #: The same range for new rows, also where no value of this table fell outside it.
+        self.plausible: dict[str, tuple[float, float]] = {}
         self.rare_classes: list[float] = []
         self._data, self._setup = data, setup
         roles = (setup.target, setup.split_column)
@@ -96,6 +99,10 @@ class Screening:
         self.fixes.append(Fix(id, values, applied, undoable))
         return applied
 
+    def joins_spellings(self, name: str) -> bool:
+        undone = f"spelling:{name}" in self._setup.undo
+        return not undone and len(self._columns[name].labels) <= MOST_SPELLINGS
+
     def _refuse_ambiguous(self, questions: list[Any]) -> None:
         for question in questions:
             if question.column in self._columns:
@@ -119,14 +126,12 @@ class Screening:
 
     def _merge_spellings(self, name: str) -> None:
         column = self._columns[name]
-        if not 1 < len(column.labels) <= 50 * MOST_CLASSES:
+        if not 1 < len(column.labels) <= MOST_SPELLINGS:
             return
         codes = column.present.astype(np.intp)
         alike = defaultdict(list)
         for code in np.argsort(-np.bincount(codes, minlength=len(column.labels)), kind="stable"):
-            label = column.labels[code]
-            # In a short code, such as the genotypes AA, Aa and aa, the case is the meaning.
-            alike[folded(label) if len(label) > 2 or label.lower() == "no" else label].append(code)
+            alike[spelling_key(column.labels[code])].append(code)
         usual = {code: group[0] for group in alike.values() for code in group[1:]}
         changes = {column.labels[rare]: column.labels[code] for rare, code in usual.items()}
         shown = some(f"{rare} → {label}" for rare, label in changes.items())
@@ -222,10 +227,17 @@ class Screening:
                 slots = {"value": column.label(values[wild][0]), **self._row_numbers(wild)}
                 if self.fix(f"wild:{column.name}", **slots):
                     blank |= wild
-                    low, high = max(low, first - reach), min(high, last + reach)
+            if reach and not (wild & ~blank).any():
+                low, high = max(low, first - reach), min(high, last + reach)
+                self.plausible[column.name] = low, high
         if blank.any():
             self.ranges[column.name] = low, high
             self._columns[column.name] = replace(column, values=np.where(blank, np.nan, values))
+
+
+def spelling_key(label: str) -> str:
+    # In a short code, such as the genotypes AA, Aa and aa, the case is the meaning.
+    return folded(label) if len(label) > 2 or label.lower() == "no" else label
 
 
 def _propose_task(target: Column) -> Task:

@@ -37,8 +37,14 @@ def _parts(value: Any) -> Iterator[tuple[Any, Any]]:
     elif isinstance(value, partial):
         yield from {"func": value.func, "args": value.args, "keywords": value.keywords}.items()
         yield from vars(value).items()
-    elif type(value).__module__.startswith("sklearn.") and not isinstance(value, type):
+    elif is_model_part(value):
         yield from getattr(value, "__dict__", {}).items()
+
+
+def is_model_part(value: Any) -> bool:
+    return type(value).__module__.startswith(("sklearn.", "seedbook.")) and not isinstance(
+        value, type
+    )
 
 
 def is_a(value: Any, module: str, name: str) -> bool:

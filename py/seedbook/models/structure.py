@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from seedbook.catalogue import refusal
-from seedbook.models.portable import is_a, references
+from seedbook.models.portable import is_a, is_model_part, references
 from seedbook.models.trust import UntrustedError
 
 _LEAF = -1
@@ -46,7 +46,7 @@ def check_structure(model: Any) -> None:
         elif name in ("param_grid", "param_distributions") and isinstance(owner, BaseEstimator):
             for grid in value if isinstance(value, list | tuple) else [value]:
                 _check_parameters(grid)
-    objects = [v for v in found.values() if type(v).__module__.startswith("sklearn.")]
+    objects = list(filter(is_model_part, found.values()))
     for value in objects:
         _check_attributes(value)
     for module, name, fitted_part, check in _CHECKS:

@@ -50,6 +50,7 @@ _INTERNAL_OBJECTS = {
     "sklearn.gaussian_process._gpc._BinaryGaussianProcessClassifierLaplace",
     "sklearn.metrics._scorer._CurveScorer",
     "sklearn.multiclass._ConstantPredictor",
+    "seedbook.lab.new_rows.NewRows",
 }
 _COMPILED_LOSSES = """CyAbsoluteError CyExponentialLoss CyHalfBinomialLoss CyHalfGammaLoss
     CyHalfMultinomialLoss CyHalfPoissonLoss CyHalfSquaredError CyHalfTweedieLoss
