@@ -17,7 +17,7 @@ _MOST_LISTED = 5
 
 
 def number(value: float | None) -> str:
-    """A score: 0.911, 45.32, 1204500, 0.00123."""
+    """A score: 0.911, 45.32, 1,204,500, 0.00123."""
     return _rounded(value, small_digits=3)
 
 
@@ -75,8 +75,10 @@ def _rounded(value: float | None, small_digits: int) -> str:
     size = abs(value)
     if size == 0:
         return "0.000"
-    if not 1e-5 <= size < 1e10:
+    if not 1e-5 <= size < 1e15:
         return f"{value:.{small_digits}g}"
+    if size >= 1e6:  # With two commas or more, nobody takes one for a decimal mark.
+        return f"{value:,.0f}"
     power = math.floor(math.log10(size))
     decimals = max(0, 3 - power) if size >= 1 else max(3, small_digits - 1 - power)
     return f"{value:.{decimals}f}"

@@ -97,5 +97,5 @@ def test_any_scores_give_valid_json_or_a_clear_error(grid, greater_is_better):
 
 def test_numbers_keep_their_meaning_at_any_size():
     shown = [number(value) for value in (0.91111, 1, 45.321, 1204500.4, 0.001234, -0.5, 3e-9)]
-    assert shown == ["0.911", "1.000", "45.32", "1204500", "0.00123", "-0.500", "3e-09"]
+    assert shown == ["0.911", "1.000", "45.32", "1,204,500", "0.00123", "-0.500", "3e-09"]
     assert amount(0.00816) == "0.0082"
