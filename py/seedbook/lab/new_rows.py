@@ -14,7 +14,7 @@ from seedbook.i18n import t
 from seedbook.lab.datasets import find_column
 from seedbook.lab.screening import LARGEST, Fix, Screening, spelling_key
 from seedbook.tables.columns import Conventions, TextColumn
-from seedbook.tables.dates import read_dates
+from seedbook.tables.dates import read_dates, serial_dates
 from seedbook.tables.layout import clean
 from seedbook.tables.numbers import Numbers
 from seedbook.tables.options import ReadOptions
@@ -74,10 +74,13 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _numbers(self, cells: Any, facts: dict[str, Any]) -> NDArray[np.float64]:
         name, kind = facts["name"], facts["kind"]
-        if cells.dtype.kind not in "Mbiuf":
+        if kind == "date" and cells.dtype.kind in "iuf":
+            days = cells.to_numpy(np.float64, na_value=np.nan)
+            cells = pd.Series(days if (dates := serial_dates(days)) is None else dates)
+        elif cells.dtype.kind not in ("M" if kind == "date" else "biuf"):
             read = self._read_dates if kind == "date" else self._read_numbers
             cells = pd.Series(read(name, cells.astype("str").fillna("")))
-        elif cells.dtype.kind != "M":
+        elif kind != "date":
             cells = pd.Series(cells.to_numpy(np.float64, na_value=np.nan))
         column = Column.of(name, cells)
         values, (low, high) = column.values, facts["range"]

@@ -14,6 +14,7 @@ import pandas as pd
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.tables.columns import LARGEST_EXACT, Conventions, TextColumn, whole_if_possible
+from seedbook.tables.dates import names_dates, serial_dates
 from seedbook.tables.grid import Grid
 from seedbook.tables.layout import Layout, Row, distinct
 from seedbook.tables.numbers import EITHER, Numbers
@@ -70,12 +71,18 @@ def read_body(grid: Grid, layout: Layout, sample: list[Row], file: Conventions) 
         else:
             values = arrays.pop(at)
             columns[names[at]] = whole_if_possible(values if kept.all() else values[kept])
+    remarks = [remark for column in texts.values() for remark in column.remarks]
+    for name, values in columns.items():
+        numeric = values.dtype.kind in "if" and name not in file.options.numbers
+        if numeric and names_dates(name) and (dates := serial_dates(values)) is not None:
+            columns[name] = dates
+            remarks.append(Remark("note", "table.numbered_dates", {}, "numbers", name))
     return Body(
         pd.DataFrame(columns),
         rows,
         file.decimal or ".",
         next((column.date_order for column in texts.values() if column.date_order), None),
-        [remark for column in texts.values() for remark in column.remarks],
+        remarks,
     )
 
 

@@ -7,12 +7,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from seedbook.tables.numbers import plain_characters
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 #: Earlier years belong to the Solar and Lunar Hijri calendars, whose months differ.
 FIRST_GREGORIAN_YEAR = 1600
+
+#: A spreadsheet's day numbers from 1927 to 2099.
+SERIALS = (10_000, 73_051)
+_SERIAL_ZERO = np.datetime64("1899-12-30", "us")
+_DATE_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:date|tarihi?|(?:ال)?تار[یي]خ)(?:$|[\W_]))|[a-z]Date$|日付|年月日"
+)
+_AMOUNT_NAME = re.compile(r"(?i)to[\W_]date")
 
 _TIME = r"(?:[ T]+(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?))?"
 _ISO = re.compile(rf"(?P<year>\d{{4}})-\d\d-\d\d{_TIME}", re.ASCII)
@@ -59,6 +68,23 @@ def read_dates(cells: Sequence[str], order: str | None) -> Dates:
     if all(int(each["year"]) < FIRST_GREGORIAN_YEAR for each in parts if each):
         return Dates(np.array(written, dtype=object), order)
     return Dates(_instants(written), order)
+
+
+def names_dates(name: str) -> bool:
+    return bool(_DATE_NAME.search(name) and not _AMOUNT_NAME.search(name))
+
+
+def serial_dates(values: NDArray[Any]) -> NDArray[Any] | None:
+    """Numbers like 20240131, or like 45322 from a spreadsheet cell that lost its date format."""
+    if np.isnan(values).all():
+        return None
+    low, high = np.nanmin(values), np.nanmax(values)
+    if SERIALS[0] <= low and high < SERIALS[1]:
+        return np.asarray(_SERIAL_ZERO + np.rint(values * 86_400).astype("timedelta64[s]"))
+    if low // 10_000 >= FIRST_GREGORIAN_YEAR and high < 22_000_000:
+        dates = pd.to_datetime(values, format="%Y%m%d", errors="coerce").as_unit("us").to_numpy()
+        return dates if (np.isnat(dates) == np.isnan(values)).all() else None
+    return None
 
 
 def _order_shown(dates: list[dict[str, Any]]) -> str | None:

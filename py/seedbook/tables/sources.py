@@ -58,7 +58,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     encoding = (
         encoding
         or chardet.detect(
-            data,
+            _telling_lines(data),
             max_bytes=len(data) + 1,
             include_encodings=[*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"],
             compat_names=False,
@@ -75,6 +75,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     except ValueError:
         raise SeedbookError(t("table.wrong_encoding", encoding=encoding)) from None
     return plain(text), "utf-8" if encoding == "ascii" else encoding
+
+
+def _telling_lines(data: bytes) -> bytes:
+    """chardet scores only the start of its input, and ASCII lines tell it nothing."""
+    if data.isascii() or b"\0" in data:  # UTF-16 cannot be cut at a line feed's byte.
+        return data
+    return b"".join(line for line in io.BytesIO(data) if not line.isascii())
 
 
 def plain(text: bytes) -> bytes:

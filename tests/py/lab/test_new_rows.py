@@ -63,6 +63,7 @@ def test_it_predicts_as_plain_scikit_learn_does():
         CLEAN,  # Alone, its rooms are read as a number.
         "80,5; ANKARA. ;2;TRUE;2024-03-02",
         "۸۰٫۵;ankara;۲;true;02.03.2024",
+        "80,5;Ankara;2;true;45353",
     ],
 )
 def test_a_row_means_the_same_however_it_is_written(model, row):

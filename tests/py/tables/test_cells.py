@@ -178,3 +178,42 @@ def test_long_floats_equal_those_of_pandas_on_both_routes():
     expected = pd.read_csv(io.BytesIO(file_of(cells)), sep=";")["x"].tolist()
     assert column(cells).tolist() == expected
     assert column([str(cell).translate(PERSIAN) for cell in cells]).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["date", "Sale Date", "orderDate", "Satış tarihi", "日付", "تاریخ"]
+)
+@pytest.mark.parametrize("cells", [("45322", "36526"), ("20240131", "20000101")])
+def test_numbers_under_the_name_of_a_date_are_dates(name, cells):
+    data = "{},x\n{},1\n{},2\n,3\n".format(name, *cells).encode()
+    clean = f"{name},x\n2024-01-31,1\n2000-01-01,2\n,3\n".encode()
+    assert read_table(data).equals(read_table(clean))
+    assert read_table(data, numbers=[name])[name][0] == int(cells[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("salary", 45322),
+        ("sales to date", 45322),
+        ("update", 45322),
+        ("date", 2024),
+        ("date", 20241399),
+    ],
+)
+def test_other_numbers_stay_numbers(name, cell):
+    assert read_table(f"{name},x\n{cell},1\n{cell},2\n".encode())[name].tolist() == [cell, cell]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1254", ["Muğla", "Iğdır", "Şanlıurfa"]),
+        ("cp1256", ["الرياض", "جدة", "المدينة"]),
+        ("cp932", ["東京", "大阪", "札幌"]),
+        ("cp1252", ["Málaga", "Zürich", "São Paulo"]),
+    ],
+)
+def test_the_first_letter_outside_ascii_may_come_late(encoding, words):
+    rows = ["town,x", *["Van,1"] * 50_000, *(f"{word},2" for word in words * 3)]
+    assert read_table("\n".join(rows).encode(encoding))["town"].tolist()[-3:] == words
