@@ -24,7 +24,13 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    OrdinalEncoder,
+    SplineTransformer,
+    StandardScaler,
+)
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -98,6 +104,7 @@ def table_cases():
         "kernel": (SVC(kernel="precomputed"), IRIS[0] @ IRIS[0].T, IRIS[1]),
         "float32": (KMeans(3), IRIS[0].astype("float32"), None),
         "logarithm": (make_pipeline(FunctionTransformer(np.log), Ridge()), *IRIS),
+        "splines": (make_pipeline(SplineTransformer(extrapolation="periodic"), Ridge()), *IRIS),
         "codes": (CategoricalNB(), IRIS[0].astype(int), IRIS[1]),
         "partial": (make_pipeline(SelectKBest(partial(mutual_info_classif), k=2), tree), *IRIS),
     }
@@ -112,7 +119,7 @@ def test_models_as_people_build_them(name):
 def plain_estimators():
     """Every listed estimator that needs no arguments and takes a table of numbers."""
     others = "Vectorizer Hasher Label Isotonic MultiTask Projection Centerer Chain"
-    others += " Birch Bisecting Latent Spline"  # Refused in model files.
+    others += " Birch Bisecting Latent"  # Refused in model files.
     for path in sorted(catalogue.ESTIMATORS):
         parameters = inspect.signature(catalogue.resolve(path)).parameters
         bare = all(p.default is not p.empty for p in parameters.values())

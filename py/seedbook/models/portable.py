@@ -65,6 +65,8 @@ def to_portable(model: Any) -> Any:
             # The tree's own arrays have the platform's integer width. Only its order of rows
             # is kept, since that settles which of two equally near neighbours wins.
             swaps[id(value)] = np.array(value.get_arrays()[1], dtype=np.int64)
+        elif is_a(value, "scipy.interpolate", "BSpline"):
+            swaps[id(value)] = (value.t, value.c, int(value.k), value.extrapolate)
         elif is_a(value, "pandas", "Index") or is_a(value, "pandas", "Series"):
             swaps[id(value)] = value.tolist()
         elif is_a(value, "pandas.api.extensions", "ExtensionDtype"):
@@ -87,20 +89,34 @@ def to_portable(model: Any) -> Any:
 
 
 def from_portable(model: Any) -> None:
-    """Rebuilds each search tree from the training rows, so that no stored index is trusted."""
-    owners = {id(value): value for *_, value in references(model) if has_search_tree(value)}
-    for owner in owners.values():
-        from sklearn.neighbors import BallTree, KDTree
+    for owner in {id(value): value for *_, value in references(model)}.values():
+        if has_search_tree(owner):
+            _rebuild_search_tree(owner)
+        elif is_a(owner, "sklearn.preprocessing", "SplineTransformer"):
+            _rebuild_splines(owner)
 
-        order = owner._tree
-        if not np.array_equal(np.sort(order), np.arange(len(owner._fit_X))):
-            raise ValueError("neighbour order")
-        tree = {"kd_tree": KDTree, "ball_tree": BallTree}[owner._fit_method](
-            owner._fit_X,
-            owner.leaf_size,
-            metric=owner.effective_metric_,
-            **owner.effective_metric_params_,
-        )
-        data, own_order, *rest = tree.__getstate__()
-        tree.__setstate__((data, order.astype(own_order.dtype), *rest))
-        owner._tree = tree
+
+def _rebuild_search_tree(owner: Any) -> None:
+    """From the training rows, so that no stored index is trusted."""
+    from sklearn.neighbors import BallTree, KDTree
+
+    order = owner._tree
+    if not np.array_equal(np.sort(order), np.arange(len(owner._fit_X))):
+        raise ValueError("neighbour order")
+    tree = {"kd_tree": KDTree, "ball_tree": BallTree}[owner._fit_method](
+        owner._fit_X,
+        owner.leaf_size,
+        metric=owner.effective_metric_,
+        **owner.effective_metric_params_,
+    )
+    data, own_order, *rest = tree.__getstate__()
+    tree.__setstate__((data, order.astype(own_order.dtype), *rest))
+    owner._tree = tree
+
+
+def _rebuild_splines(owner: Any) -> None:
+    """Through the constructor, which checks the knots against the degree and the coefficients."""
+    from scipy.interpolate import BSpline
+
+    if hasattr(owner, "bsplines_"):
+        owner.bsplines_ = [BSpline(*parts) for parts in owner.bsplines_]

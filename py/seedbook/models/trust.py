@@ -29,7 +29,6 @@ def _names(module: str, names: str) -> set[str]:
 _UNCHECKED = {
     *_names("sklearn.cluster", "Birch BisectingKMeans"),
     *_names("sklearn.decomposition", "LatentDirichletAllocation"),
-    *_names("sklearn.preprocessing", "SplineTransformer"),
 }
 _SCALARS = _names(
     "numpy",
