@@ -13,7 +13,13 @@ from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score, make_scorer
-from sklearn.model_selection import GroupKFold, KFold, RandomizedSearchCV, RepeatedKFold
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    RandomizedSearchCV,
+    RepeatedKFold,
+)
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OrdinalEncoder, StandardScaler
@@ -43,6 +49,8 @@ def _designs():
     clipped = FunctionTransformer(partial(np.clip, a_min=0, a_max=float("inf")))
     shuffled = np.random.RandomState(0).permutation(150)
     pairs = [(shuffled[:90], shuffled[100:]), (np.arange(0, 150, 2), np.arange(1, 150, 2))]
+    by_groups = GridSearchCV(tree, {"max_depth": [1, 2]}, cv=GroupKFold(2))
+    pairs_of_groups = [(np.flatnonzero(groups < 5), np.flatnonzero(groups >= 5))]
     return {
         "plain": (tree, X, y, {}),
         "table": (prepared(tree), table, kinds, {"stratify": True, "test_size": 30}),
@@ -72,6 +80,12 @@ def _designs():
         "groups": (tree, X, y, {"groups": groups}),
         "folds": (tree, X, y, {"cv": RepeatedKFold(n_splits=2, n_repeats=1)}),
         "group folds": (tree, X, y, {"cv": GroupKFold(2), "groups": groups}),
+        "search by groups": (
+            make_pipeline(StandardScaler(), by_groups),
+            X,
+            y,
+            {"cv": pairs_of_groups, "groups": groups},
+        ),
         "pairs": (tree, X, y, {"cv": pairs}),
         "scorer": (tree, X, y, {"scoring": make_scorer(f1_score, average="macro")}),
         "one split": (

@@ -173,7 +173,7 @@ def _plan(recorded: Sweep, estimator: Any, X: Any, y: Any, scoring: Any) -> Swee
     assert data is not None
     how: dict[str, Any]
     if splits.seeded:
-        how = {"split_seeds": splits.labels, "test_size": splits.test_size, "groups": data.groups}
+        how = {"split_seeds": splits.labels, "test_size": splits.test_size}
         how["stratify"] = splits.stratify
     else:
         how = {"cv": [(training_rows(split, data.n_rows), split.test) for split in splits.indices]}
@@ -184,6 +184,7 @@ def _plan(recorded: Sweep, estimator: Any, X: Any, y: Any, scoring: Any) -> Swee
             y,
             model_seeds=recorded.model_seeds,
             order_seeds=recorded.order_seeds,
+            groups=data.groups,
             scoring=scoring,
             name=recorded.name,
             **how,

@@ -17,6 +17,7 @@ from seedbook.records.reading import as_sweep
 from seedbook.records.script_data import has_text_labels, loading_code
 from seedbook.records.writing import described_model, described_splitter, training_rows
 from seedbook.sweeps.order import TwoStreams
+from seedbook.sweeps.splitting import group_arguments
 from seedbook.sweeps.sweep import Sweep
 
 
@@ -58,6 +59,8 @@ def _seeds(sweep: Sweep, writer: Writer) -> str:
     lines = ["# What each model seed sets.", f"MODEL_SEEDS = {writer.write(seeds)}"]
     if sweep.order_seeds:
         lines.append(f"ORDER_SEEDS = {writer.write(list(sweep.order_seeds))}")
+    if sweep.data and sweep.data.groups is not None:
+        lines.append(f"GROUPS = np.array({writer.write(sweep.data.groups.tolist())})")
     return "\n".join(lines)
 
 
@@ -82,10 +85,8 @@ def _model(sweep: Sweep, writer: Writer) -> str:
 def _splits(sweep: Sweep, writer: Writer) -> str:
     splits, data = sweep.splits, sweep.data
     assert data is not None
-    lines, groups = [], ""
+    lines, groups = [], "" if data.groups is None else ", GROUPS"
     splitter = None if splits.seeded else _listed_splitter(sweep)
-    if data.groups is not None and (splits.seeded or splitter):
-        lines, groups = [f"groups = {writer.write(data.groups.tolist(), 1)}"], ", groups"
     options = f"test_size={splits.test_size!r}, random_state=seed"
     if splits.seeded:
         maker = writer.name(f"sklearn.model_selection.{splits.method}")
@@ -125,7 +126,7 @@ def _scores(sweep: Sweep, writer: Writer) -> str:
 np.random.seed(seed)
 random.seed(seed)
 model = make_model(seed)
-{order}model.fit(X_train, y[train])
+{order}model.fit(X_train, y[train]{_group_arguments(sweep, writer)})
 yield {key}, {_scoring(sweep, writer)}"""
     fit = f"{loops}\n{indent(fit, '    ')}" if loops else fit
     return f"""\
@@ -141,6 +142,16 @@ def scores(X, y):
         X_train, X_test = take(X, train), take(X, test){_pairwise(sweep, writer)}
         for seed in MODEL_SEEDS:
 {indent(fit, " " * 12)}"""
+
+
+def _group_arguments(sweep: Sweep, writer: Writer) -> str:
+    if sweep.data is None or sweep.data.groups is None:
+        return ""
+    model = expressions.build(expressions.read_estimator(described_model(sweep)))
+    # The script runs with scikit-learn's default settings.
+    with sklearn.config_context(enable_metadata_routing=False):
+        names = group_arguments(model)
+    return "".join(f", **{{{writer.write(name)}: GROUPS[train]}}" for name in names)
 
 
 def _pipeline_steps(node: expressions.Call) -> Any:

@@ -32,6 +32,8 @@ class Recipe:
     keeps_responses: bool
     #: scikit-learn's settings, which a worker would not otherwise have.
     config: dict[str, Any]
+    #: The argument of `fit` that takes the groups, for a search that splits by them, and theirs.
+    groups: Mapping[str, NDArray[Any]]
 
 
 def run_one(
@@ -48,7 +50,7 @@ def run_one(
 
     try:
         with isolated(key[1]) as warned, config_context(**recipe.config):
-            model = train_model(recipe, features(train), y[train], seeds, *key[1:])
+            model = train_model(recipe, features(train), y, train, seeds, *key[1:])
             X_test = features(test)
             predicted = model.predict(X_test) if recipe.keeps_predictions else None
             score, responses = recipe.scoring.evaluate(model, X_test, y[test], predicted)
@@ -68,18 +70,19 @@ def train_model(
     recipe: Recipe,
     X: Any,
     y: NDArray[Any],
+    rows: NDArray[Any] | slice,
     seeds: Mapping[str, int],
     model_seed: int,
     order_seed: int | None,
 ) -> Any:
-    """A fresh, seeded and fitted copy of the estimator. Call it inside `isolated`."""
+    """A fresh, seeded copy, fitted to X and those `rows` of y. Call it inside `isolated`."""
     model = apply_seeds(recipe.estimator, seeds)
     network = final_step(model)[1]
     if order_seed is not None:
         # Set after cloning, which would turn it into a plain RandomState.
         network.random_state = TwoStreams(model_seed, order_seed)
     with _early_stopping_on_text(y):
-        model.fit(X, y)
+        model.fit(X, y[rows], **{name: groups[rows] for name, groups in recipe.groups.items()})
     if order_seed is not None:
         network.random_state = model_seed
     return model

@@ -30,7 +30,7 @@ from seedbook.sweeps.seeding import (
     searched_seeds,
     template_of,
 )
-from seedbook.sweeps.splitting import Rows, given_splits, random_splits
+from seedbook.sweeps.splitting import Rows, given_splits, group_arguments, random_splits
 from seedbook.sweeps.sweep import Sweep
 from seedbook.sweeps.versions import library_versions
 
@@ -121,7 +121,7 @@ class SweepPlan:
         """A model trained on all rows, under the same conditions as a run."""
         with isolated(model_seed), config_context(**self.recipe.config):
             seeds = self._seeds(model_seed)
-            return train_model(self.recipe, self.X, self.y, seeds, model_seed, None)
+            return train_model(self.recipe, self.X, self.y, slice(None), seeds, model_seed, None)
 
     def _seeds(self, model_seed: int) -> dict[str, int]:
         return assign_seeds(self.recipe.estimator, [model_seed])[model_seed]
@@ -192,6 +192,7 @@ def plan_sweep(
         keeps_predictions=rows.truth is not None,
         keeps_responses=len(splits.labels) == 1 and scorer.metric.scoring is not None,
         config=get_config(),
+        groups={} if rows.groups is None else dict.fromkeys(group_arguments(template), rows.groups),
     )
     return SweepPlan(sweep, recipe, rows.X, rows.y)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.model_selection import (
     GroupKFold,
     GroupShuffleSplit,
@@ -19,7 +20,7 @@ from sklearn.model_selection import (
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.sweeps.parts import Split, Splits
-from seedbook.sweeps.seeding import is_integer, shuffles
+from seedbook.sweeps.seeding import final_step, is_integer, shuffles
 from seedbook.wording import some
 
 #: Splits times rows. Each position takes four bytes.
@@ -71,6 +72,15 @@ def given_splits(rows: Rows, cv: Any, stratify: Any) -> Splits:
     if not indices:
         raise SeedbookError(t("sweep.error.no_splits"))
     return _splits("cv", tuple(range(len(indices))), indices, splitter=splitter)
+
+
+def group_arguments(estimator: Any) -> list[str]:
+    """The name under which `fit` takes groups, if the model is a search that splits by them."""
+    prefix, model = final_step(estimator)
+    routing = getattr(getattr(model, "cv", None), "get_metadata_routing", None)
+    if routing is None or not routing().consumes("split", ["groups"]):
+        return []
+    return ["groups" if get_config()["enable_metadata_routing"] else f"{prefix}groups"]
 
 
 def _splits(method: Any, labels: tuple[int, ...], indices: list[Split], **how: Any) -> Splits:

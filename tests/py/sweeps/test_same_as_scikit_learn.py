@@ -9,6 +9,8 @@ from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_diabetes, load_digits, load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
     GroupShuffleSplit,
     KFold,
     ShuffleSplit,
@@ -161,3 +163,12 @@ def test_the_frame_has_a_row_for_each_run():
     sweep = sb.seed_sweep(tree(None), X, y, split_seeds=[5, 2], model_seeds=3)
     table = sweep.to_frame().pivot(index="split_seed", columns="model_seed", values="score")
     assert table.loc[[5, 2]].to_numpy().tolist() == sweep.scores.tolist()
+
+
+def test_a_search_that_splits_by_group_gets_its_training_groups():
+    groups = np.arange(len(y)) % 9
+    search = GridSearchCV(SVC(), {"gamma": [1e-2, 1e-4, 1e-6]}, cv=GroupKFold(2))
+    options = {"cv": GroupKFold(3), "groups": groups}
+    expected = cross_val_score(search, X, y, params={"groups": groups}, **options)
+    sweep = sb.seed_sweep(search, X, y, model_seeds=1, **options)
+    assert sweep.scores.ravel().tolist() == expected.tolist()
