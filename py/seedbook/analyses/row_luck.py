@@ -22,6 +22,10 @@ Weighted = Callable[[NDArray[Any], NDArray[Any], Floats], float]
 _RESAMPLES = 200
 #: More seeds add nothing to what the resamples say about the rows.
 _MOST_RESAMPLED_RUNS = 10
+#: Few and long, so that the errors of one stretch say little about the next.
+_STRETCHES = 10
+#: In standard errors of a correlation. Independent rows pass it about once in 4,000 times.
+_ALIKE = 3.5
 
 _ROW_SCORES: dict[str, Callable[[NDArray[Any], NDArray[Any]], NDArray[Any]]] = {
     "accuracy": np.equal,
@@ -34,7 +38,7 @@ def fixed_split_luck(a: Sweep, b: Sweep) -> tuple[Term, ...] | None:
     """The terms of the gap's variance, or None if the sweeps kept too little to tell."""
     if not (_has_rows(a) and _has_rows(b)):
         return None
-    units = _units(a)
+    units = _units(a, b)
     if (n_units := int(units.max()) + 1) < 2:
         return None
     if a.metric.scoring not in _ROW_SCORES:
@@ -57,12 +61,41 @@ def _truth(sweep: Sweep) -> NDArray[Any]:
     return sweep.data.truth[sweep.splits.indices[0].test]
 
 
-def _units(sweep: Sweep) -> NDArray[np.intp]:
-    """What is drawn independently: each test row, or its whole group."""
-    test = sweep.splits.indices[0].test
-    if sweep.data is None or sweep.data.groups is None:
-        return np.arange(len(test))
-    return np.unique(sweep.data.groups[test], return_inverse=True)[1]
+def _units(a: Sweep, b: Sweep) -> NDArray[np.intp]:
+    """What is drawn independently: each test row, its whole group, or a stretch of a series."""
+    test = a.splits.indices[0].test
+    groupings = [
+        np.unique(sweep.data.groups[test], return_inverse=True)[1]
+        for sweep in (a, b)
+        if sweep.data and sweep.data.groups is not None
+    ]
+    if groupings:
+        return min(groupings, key=lambda units: int(units.max()))
+    rows = np.arange(len(test))
+    return rows * _STRETCHES // len(test) if _is_series(a, b) else rows
+
+
+def _is_series(a: Sweep, b: Sweep) -> bool:
+    """Whether the test rows are consecutive, and neighbours among them favour the same model."""
+    in_order = (np.diff(a.splits.indices[0].test) == 1).all()
+    if not in_order or any(run.predictions is None for run in (*a.scored, *b.scored)):
+        return False
+    gaps = _mean_row_scores(a) - _mean_row_scores(b)
+    gaps -= gaps.mean()
+    # Scaled by its own terms, so that two large gaps that happen to be neighbours prove nothing.
+    products = gaps[1:] * gaps[:-1]
+    return bool(products.sum() > _ALIKE * np.linalg.norm(products))
+
+
+def _mean_row_scores(sweep: Sweep) -> Floats:
+    assert sweep.data
+    truth = _truth(sweep)
+    row_score = _ROW_SCORES["accuracy" if sweep.data.classes else "neg_mean_absolute_error"]
+    total = np.zeros(len(truth))
+    for run in sweep.scored:
+        assert run.predictions is not None
+        total += row_score(truth, run.predictions)
+    return total / len(sweep.scored)
 
 
 def _row_table(sweep: Sweep, units: NDArray[np.intp]) -> Floats:

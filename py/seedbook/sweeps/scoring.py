@@ -65,6 +65,10 @@ def read_scoring(scoring: Any, kind: str | None = None) -> Scoring:
     name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "score")
     if function is scoring and getattr(scoring, "__module__", "").startswith("sklearn.metrics._"):
         raise SeedbookError(t("sweep.error.scoring_function", name=name))
+    # The options are part of the metric: a macro F1 must not be compared with a micro F1.
+    options = sorted(getattr(scoring, "_kwargs", {}).items())
+    if shown := [f"{key}={value}" for key, value in options if np.isscalar(value)]:
+        name = f"{name}({', '.join(shown)})"
     return Scoring(Metric(name, getattr(scoring, "_sign", 1) > 0), scoring)
 
 

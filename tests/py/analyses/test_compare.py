@@ -7,6 +7,7 @@ from scipy import stats
 from sklearn.datasets import load_diabetes, load_wine
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import Ridge
+from sklearn.metrics import f1_score, make_scorer
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
@@ -196,3 +197,20 @@ def test_a_metric_of_probabilities_counts_the_luck_of_the_rows():
     truth = (y == 1)[a.splits.indices[0].test]
     gaps = (truth - a.runs[0].responses) ** 2 - (truth - b.runs[0].responses) ** 2
     assert sb.compare(a, b).standard_error == pytest.approx(stats.sem(gaps), rel=0.15)
+
+
+def test_scorers_with_other_options_are_other_metrics():
+    macro, micro = (
+        sb.seed_sweep(GaussianNB(), X, y, model_seeds=1, scoring=make_scorer(f1_score, average=how))
+        for how in ("macro", "micro")
+    )
+    with pytest.raises(sb.SeedbookError, match=r"average=macro.*average=micro"):
+        sb.compare(macro, micro)
+
+
+def test_groups_count_whichever_sweep_has_them():
+    rows = np.arange(len(y))
+    cv = [(rows[rows % 12 < 7], rows[rows % 12 >= 7])]
+    grouped = sb.seed_sweep(GaussianNB(), X, y, cv=cv, groups=rows % 12)
+    plain = sb.seed_sweep(ExtraTreeClassifier(), X, y, cv=cv)
+    assert sb.compare(plain, grouped).p_value == pytest.approx(sb.compare(grouped, plain).p_value)

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.dummy import DummyClassifier
+from scipy.signal import lfilter
+from sklearn.dummy import DummyClassifier, DummyRegressor
 
 import seedbook as sb
 from seedbook.sweeps.parts import Run
@@ -71,3 +72,25 @@ def test_the_same_when_test_rows_come_in_groups():
 )
 def test_a_large_gap_is_found(splits, scoring):
     assert np.mean(verdicts(splits, 0.1, gap=1.5, scoring=scoring, trials=20) == "a_better") >= 0.9
+
+
+def forecast_verdicts(memory, worse=1.0):
+    """Two forecasters of the last rows of a series, whose errors each follow an AR(1) process."""
+    rng, last = np.random.default_rng(0), [(range(10), range(10, ROWS))]
+    options = {"cv": last, "model_seeds": 1, "scoring": "neg_mean_absolute_error"}
+    empty = plan_sweep(DummyRegressor(), np.zeros((ROWS, 1)), np.zeros(ROWS), **options).sweep
+
+    def forecaster(size):
+        errors = size * lfilter([1], [1, -memory], rng.normal(size=ROWS))[10:]
+        return replace(empty, runs=(Run(0, 0, score=np.abs(errors).mean(), predictions=errors),))
+
+    return np.array([sb.compare(forecaster(1), forecaster(worse)).verdict for _ in range(400)])
+
+
+@pytest.mark.parametrize("memory", [0.0, 0.5, 0.7, 0.95])
+def test_equal_forecasters_rarely_have_a_winner_when_errors_persist(memory):
+    assert np.mean(forecast_verdicts(memory) != "cannot_tell") <= 0.10
+
+
+def test_a_much_better_forecaster_is_found():
+    assert np.mean(forecast_verdicts(0.7, worse=1.6) == "a_better") >= 0.9
