@@ -47,14 +47,22 @@ def try_alone(experiment: "Experiment", finished: list[Any], keep: Callable[[Any
     """
     if experiment.X.size > MOST_CELLS_ALONE:
         return
+    from joblib import cpu_count
+
     left = experiment.total_fits - experiment.count_finished(finished)
-    before, start = len(finished), time.perf_counter()
+    saved_share = 1 - 1 / cpu_count()
+    ends = [time.perf_counter()]
 
     def on_run(entry: Any) -> None:
         keep(entry)
         finished.append(entry)
-        done, spent = len(finished) - before, time.perf_counter() - start
-        if spent > WORKER_START_SECONDS / 5 and spent / done * (left - done) > WORKER_START_SECONDS:
+        ends.append(time.perf_counter())
+        done = len(ends) - 1
+        # The first fit also pays for imports, so it speaks for the others only if it is long.
+        first = 0 if done == 1 else 1
+        spent = ends[-1] - ends[first]
+        telling = spent > WORKER_START_SECONDS / (2 if done == 1 else 5)
+        if telling and spent / (done - first) * (left - done) * saved_share > WORKER_START_SECONDS:
             raise _WorthWorkers
 
     with suppress(_WorthWorkers):
