@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from itertools import islice
 
-from seedbook.i18n import t
+from seedbook.i18n import grouped, t
 from seedbook.statistics.spread import Spread
 
 #: Metrics with an entry in the catalogue. Others keep scikit-learn's name.
@@ -78,7 +78,7 @@ def _rounded(value: float | None, small_digits: int) -> str:
     if not 1e-5 <= size < 1e15:
         return f"{value:.{small_digits}g}"
     if size >= 1e6:  # With two commas or more, nobody takes one for a decimal mark.
-        return f"{value:,.0f}"
+        return grouped(round(value))
     power = math.floor(math.log10(size))
     decimals = max(0, 3 - power) if size >= 1 else max(3, small_digits - 1 - power)
     return f"{value:.{decimals}f}"

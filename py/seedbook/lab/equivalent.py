@@ -58,7 +58,18 @@ def _rows(experiment: "Experiment", writer: SourceWriter, file_name: str) -> lis
     lines = [writer.call("table = sb.read_table", [repr(file_name)], options)]
     for name, changes in experiment.screening.spellings.items():
         lines.append(f"table[{name!r}] = table[{name!r}].replace({changes!r})")
+    for name, codes in _codes_found(experiment).items():
+        lines.append(f"table[{name!r}] = table[{name!r}].mask(table[{name!r}].isin({codes!r}))")
     return [*lines, *_kept_rows(experiment)]
+
+
+def _codes_found(experiment: "Experiment") -> dict[str, list[int]]:
+    columns = experiment.data.columns
+    return {
+        name: found
+        for name, codes in experiment.screening.codes.items()
+        if (found := [int(code) for code in codes if code in columns[name].values])
+    }
 
 
 def _kept_rows(experiment: "Experiment") -> list[str]:
@@ -66,7 +77,7 @@ def _kept_rows(experiment: "Experiment") -> list[str]:
     for name in filter(None, (setup.target, setup.split_column)):
         if np.isinf(columns[name].values).any():
             lines.append(f"table = table[table[{name!r}].abs() < float('inf')]")
-        elif columns[name].missing:
+        elif columns[name].missing or name in _codes_found(experiment):
             lines.append(f"table = table.dropna(subset=[{name!r}])")
     if (rare := experiment.screening.rare_classes) and setup.target:
         classes = cells(replace(columns[setup.target], values=np.array(rare))).tolist()

@@ -203,7 +203,9 @@ class Experiment:
                 key = "lab.error.no_target" if self.task == "clustering" else "lab.error.wrong_task"
                 raise SeedbookError(t(key, model=name, task=task))
             if len(self.X) > (limit := model.family.most_rows):
-                raise SeedbookError(t("lab.error.too_many_rows", model=name, limit=grouped(limit)))
+                raise SeedbookError(
+                    t("lab.error.too_many_rows", model=name, limit=grouped(int(limit)))
+                )
         return tuple(model for at, model in enumerate(models) if model not in models[:at])
 
     def _metric(self, setup: Setup) -> str:

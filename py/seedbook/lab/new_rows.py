@@ -29,7 +29,8 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A few rows say little about their columns' types, so the training table decides them.
 
     `columns` has a dict for each feature: its `name` and `kind`; for text its `labels` and whether
-    it `joins` spellings; otherwise its `median` and the `range` outside which a value is a slip.
+    it `joins` spellings; otherwise its `median`, its `codes` for a missing value, and the
+    `range` outside which a value is a slip.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 facts["joins"] = screening.joins_spellings(column.name)
             else:
                 facts["median"] = float(np.median(column.present))
+                facts["codes"] = screening.codes.get(column.name, [])
                 facts["range"] = list(screening.plausible.get(column.name, (-LARGEST, LARGEST)))
             columns.append(facts)
         return cls(columns, decisions.decimal, decisions.dates).fit()
@@ -84,11 +86,14 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             cells = pd.Series(cells.to_numpy(np.float64, na_value=np.nan))
         column = Column.of(name, cells)
         values, (low, high) = column.values, facts["range"]
-        if (wild := (values < low) | (values > high)).any():
-            rows = np.flatnonzero(wild) + 1
-            slots = {"value": column.label(values[wild][0]), "count": len(rows), "rows": some(rows)}
-            warnings.warn(Fix(f"wild:{name}", slots).message, TableWarning, stacklevel=2)
-        return np.where(wild | np.isnan(values), facts["median"], values)
+        coded = np.isin(values, facts["codes"])
+        wild = ~coded & ((values < low) | (values > high))
+        for fix, chosen in (("code", coded), ("wild", wild)):
+            if len(rows := np.flatnonzero(chosen) + 1):
+                value = column.label(values[chosen][0])
+                slots = {"value": value, "count": len(rows), "rows": some(rows)}
+                warnings.warn(Fix(f"{fix}:{name}", slots).message, TableWarning, stacklevel=2)
+        return np.where(coded | wild | np.isnan(values), facts["median"], values)
 
     def _read_numbers(self, name: str, cells: Any) -> Any:
         cells = cells.mask(cells.str.lower().isin(_TRUTH_VALUES), cells.str.lower())
@@ -116,13 +121,14 @@ def _words(cells: Any, facts: dict[str, Any]) -> Any:
     labels = facts["labels"]
     key = spelling_key if facts["joins"] else str
     known = {key(label): label for label in labels}
+    exact = set(labels)
     # Beside no word such as "3+", the categories 1 and 2 have been read as numbers.
     by_value = dict(zip(Numbers(labels).values(".").tolist(), labels, strict=True))
     codes, distinct = cells.factorize()
     spelled = []
     for cell in distinct.tolist():
         text = clean(by_value.get(cell, str(cell)) if type(cell) in (int, float) else str(cell))
-        spelled.append(known.get(key(text), text) or None)
+        spelled.append(text if text in exact else known.get(key(text), text) or None)
     return pd.array(spelled, dtype="str").take(codes, allow_fill=True)
 
 

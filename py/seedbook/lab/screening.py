@@ -63,6 +63,8 @@ class Screening:
         self.ranges: dict[str, tuple[float, float]] = {}
         #: The same range for new rows, also where no value of this table fell outside it.
         self.plausible: dict[str, tuple[float, float]] = {}
+        #: For a column, the numbers that stand for a missing value, here or in new rows.
+        self.codes: dict[str, list[float]] = {}
         self.rare_classes: list[float] = []
         self._data, self._setup = data, setup
         roles = (setup.target, setup.split_column)
@@ -74,6 +76,8 @@ class Screening:
         self._features = [name for name in self._columns if name not in roles]
         if data.own:
             self._refuse_ambiguous(data.own.questions)
+        if data.own and setup.target:
+            self._blank_codes(self._columns[setup.target])
         for name in filter(None, roles):
             self._merge_spellings(name)
             self._drop_rows_without(name)
@@ -130,9 +134,16 @@ class Screening:
             return
         codes = column.present.astype(np.intp)
         alike = defaultdict(list)
-        for code in np.argsort(-np.bincount(codes, minlength=len(column.labels)), kind="stable"):
+        counts = np.bincount(codes, minlength=len(column.labels))
+        for code in np.argsort(-counts, kind="stable"):
             alike[spelling_key(column.labels[code])].append(code)
-        usual = {code: group[0] for group in alike.values() for code in group[1:]}
+        usual = {
+            code: group[0]
+            for group in alike.values()
+            for code in group[1:]
+            # A few m among many M are slips, but a and A in like numbers are two values.
+            if len(column.labels[code]) > 1 or 4 * counts[code] < counts[group[0]]
+        }
         changes = {column.labels[rare]: column.labels[code] for rare, code in usual.items()}
         shown = some(f"{rare} → {label}" for rare, label in changes.items())
         if changes and self.fix(f"spelling:{name}", changes=shown):
@@ -187,6 +198,7 @@ class Screening:
     def _screen_features(self) -> None:
         for name in self._features:
             if self._columns[name].kind == "number":
+                self._blank_codes(self._columns[name])
                 self._blank_extremes(self._columns[name])
         for kind, is_useless in (("empty", _is_empty), ("constant", _is_constant)):
             if names := [column.name for column in self.features if is_useless(column)]:
@@ -213,6 +225,16 @@ class Screening:
             return not self.fix(f"leak:{column.name}", target=target.name)
         return True
 
+    def _blank_codes(self, column: Column) -> None:
+        codes = suspects.missing_codes(column)
+        if (blank := np.isin(column.values, codes)).any():
+            found = some(map(column.label, np.unique(column.values[blank])))
+            if not self.fix(f"code:{column.name}", value=found, **self._row_numbers(blank)):
+                return
+            values = np.where(blank, np.nan, column.values)
+            self._columns[column.name] = replace(column, values=values)
+        self.codes[column.name] = codes
+
     def _blank_extremes(self, column: Column) -> None:
         values = column.values
         low, high = -LARGEST, LARGEST
@@ -237,7 +259,7 @@ class Screening:
 
 def spelling_key(label: str) -> str:
     # In a short code, such as the genotypes AA, Aa and aa, the case is the meaning.
-    return folded(label) if len(label) > 2 or label.lower() == "no" else label
+    return folded(label) if len(label) != 2 or label.lower() == "no" else label
 
 
 def _propose_task(target: Column) -> Task:

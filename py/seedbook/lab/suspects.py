@@ -1,4 +1,4 @@
-"""Tells the columns that would flatter a model: row ids, and those that give the target away."""
+"""Tells what would mislead a model: row ids, codes for no answer, and the target given away."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,10 @@ PROBE_ROWS = 5000
 #: Rounding a converted value costs less than this, and a real predictor seldom comes as close.
 RESTATING_CORRELATION = 0.9999
 LONGEST_SUM = 60
+#: What surveys and instruments write for no answer.
+MISSING_CODES = (-9999.0, -999.0, -99.0, 99.0, 999.0, 9999.0)
+#: How many times the range of the other values such a code must lie outside it.
+CODE_GAP = 5
 
 _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|index|key|kimlik|شناسه|ردیف|معرف)(?:$|[\W_])"
@@ -39,6 +43,21 @@ def is_id(column: Column) -> bool:
     counts_rows = np.mean(np.diff(column.present) == 1) >= 0.9 and distinct >= 10
     shuffled = distinct >= max(FEWEST_ROWS, 0.95 * count) and np.ptp(column.levels) < 1.2 * count
     return bool(counts_rows or shuffled)
+
+
+def missing_codes(column: Column) -> list[float]:
+    """The `MISSING_CODES` that cannot be values of this column, whether it holds them or not."""
+    values = column.values[np.isfinite(column.values)]
+    others = values[~np.isin(values, MISSING_CODES)]
+    # Prices end in nines too.
+    if column.kind != "number" or len(others) < FEWEST_ROWS or np.mean(others % 10 == 9) > 0.5:
+        return []
+    low, high = float(others.min()), float(others.max())
+    gap = CODE_GAP * (high - low)
+    far = [code for code in MISSING_CODES if gap and not low - gap < code < high + gap]
+    # One loss among gains is possible, but hardly the very same one twice.
+    losses = [code for code in MISSING_CODES if code < 0 <= low and (values == code).sum() > 1]
+    return sorted({*far, *losses})
 
 
 def restates(feature: Column, target: Column, *, classes: bool) -> bool:

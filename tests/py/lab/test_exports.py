@@ -37,6 +37,7 @@ def messy():
     table.loc[0, "weight"], table.loc[1, "sugar"], table.loc[2, "price"] = np.inf, 4e9, np.inf
     table.loc[3, "kind"], table.loc[4, "kind"], table.loc[5, "soil"] = None, "cider", "CLAY"
     table.loc[6, "farm"] = table.loc[7, "soil"] = None
+    table.loc[60:61, "weight"] = table.loc[62:63, "price"] = table.loc[64, "grade"] = -999
     table = pd.concat([table, table[20:50]]).rename(columns={"soil": ATTACK})
     return table.assign(id=range(len(table)))
 

@@ -75,7 +75,7 @@ def test_columns_may_be_retyped_moved_or_added(model):
     assert predict(model, "2024-03-02;x;true;2;Ankara;80,5", header=header) == predict(model, CLEAN)
 
 
-@pytest.mark.parametrize("area", ["3310000000", "ask", "inf"])
+@pytest.mark.parametrize("area", ["3310000000", "-999", "ask", "inf"])
 def test_a_slip_is_named_and_gets_the_median(model, area):
     median = str(houses().area.median()).replace(".", ",")
     with pytest.warns(TableWarning, match="“area”"):

@@ -139,6 +139,30 @@ def test_spellings_of_one_value_are_joined_but_genotypes_are_not():
     assert made.y.tolist() == TABLE["kind"].tolist()
 
 
+def test_single_letters_are_joined_only_if_one_case_is_rare():
+    made = experiment(TABLE.assign(sex=["m", *"MF" * 59, "f"], allele=[*"Aa" * 30, *"aA" * 30]))
+    assert (set(made.X["sex"]), set(made.X["allele"])) == ({"M", "F"}, {"A", "a"})
+
+
+@pytest.mark.parametrize(
+    ("values", "odd", "is_code"),
+    [
+        (range(1, 6), [99], True),
+        (range(18, 90), [999], True),
+        (range(1000, 90_000), [-999, -999], True),
+        (range(1000, 90_000), [-999, 9999], False),
+        (range(60), [99, 99], False),
+        (range(-500, 500), [-99, -99], False),
+        ([199, 249, 299], [999, 999], False),
+    ],
+)
+def test_a_code_for_no_answer_is_missing(values, odd, is_code):
+    table = TABLE.assign(answer=[*odd, *np.random.default_rng(3).choice(values, ROWS - len(odd))])
+    assert experiment(table).X["answer"].isna().sum() == len(odd) * is_code
+    assert len(experiment(table, "answer").y) == ROWS - len(odd) * is_code
+    assert experiment(table, undo=["code:answer"]).X["answer"][0] == odd[0]
+
+
 def test_an_ambiguous_column_stops_only_an_experiment_that_uses_it():
     table = TABLE.assign(crop=[f"{number},500" for number in RANDOM.integers(1, 99, ROWS)])
     table = table.assign(weight=table["weight"].round().astype(int)).drop(
