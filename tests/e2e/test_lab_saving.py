@@ -135,13 +135,20 @@ def test_stored_links_open_and_bad_ones_are_explained_with_storage_blocked(new_c
     expect(page.locator(".run-controls")).to_contain_text("There is no column “colour”")
 
 
-def test_the_sample_of_saved_work_opens(page, site):
+def test_the_sample_of_saved_work_opens_but_never_a_half_saved_table(page, site):
     work = json.loads((FIXTURES / "lab-work-1.json").read_bytes())
+    entries = {entry["key"].partition(":")[0]: entry for entry in work["entries"]}
+    facts = {**entries["setup"]["value"], "name": "half.csv", "size": 3_000_000, "time": 1}
+    work["entries"] += [
+        {**entries["setup"], "id": "a", "key": "setup:half", "value": facts},
+        {**entries["table"], "id": "b", "key": "table:half:0"},
+    ]
     visit(page, site.url + "en/scratch.html")
-    work["course"] = page.locator("main").get_attribute("data-course")
     choose(page, "Import work", "work.json", json.dumps(work))
     expect(page.locator(".messages .note.success")).to_be_visible()
     visit(page, site.url + lab.LAB)
-    expect(page.locator(".lab-saved li")).to_contain_text(["Finished runs: 2"])
+    expect(page.get_by_role("button", name="half.csv", exact=True)).to_be_disabled()
+    press(page, "Remove half.csv")
+    expect(page.locator(".lab-saved li")).to_have_text([re.compile("heights.csv.*runs: 2")])
     press(page, "heights.csv")
     expect(lab.settled(page).locator(".run-controls")).to_contain_text("Fits: 2 · Rows: 12")

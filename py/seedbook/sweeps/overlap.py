@@ -52,7 +52,7 @@ def _row_keys(data: Any) -> Iterable[Hashable]:
         return list(hashes.tolist())
     if not isinstance(data, list | tuple):
         data = np.asarray(data)
-        if data.dtype.kind in "biufU" and data.ndim == 1:
+        if data.ndim == 1 and (data.dtype.kind in "biufU" or set(map(type, data)) == {str}):
             return list(data.tolist())
     return map(_row_key, data)
 

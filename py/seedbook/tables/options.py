@@ -18,6 +18,7 @@ MAX_CELLS = MAX_FILE_BYTES // 5
 
 ENCODINGS = ("utf-8", "utf-16", "cp932", "cp1252", "cp1254", "cp1256")
 SEPARATORS = (",", ";", "\t", "|", "،", "؛", "，")
+SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
 DECIMAL_MARKS = (".", ",")
 DATE_ORDERS = ("day-first", "month-first")
 MISSING_MARKS = ("?", "؟", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "<NA>", "#N/A")

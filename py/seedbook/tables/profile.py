@@ -1,5 +1,6 @@
 """What each column of a table holds. Nothing here needs pandas."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from seedbook.tables.remarks import some
 
+Kind = Literal["number", "boolean", "date", "text", "empty"]
 PREVIEW_ROWS = 10
 _EPOCH = np.datetime64("1970-01-01")
 _SECONDS_PER_DAY = 86_400
@@ -21,7 +23,7 @@ class Column:
 
     name: str
     #: Dates are days since 1970, and text is positions in `labels`.
-    kind: Literal["number", "boolean", "date", "text", "empty"]
+    kind: Kind
     values: NDArray[np.float64]
     labels: tuple[str, ...] = ()
 
@@ -47,7 +49,9 @@ class Column:
 
     @cached_property
     def levels(self) -> NDArray[np.float64]:
-        return np.unique(self.present)
+        # Sorting is slow in the browser, so pandas, if it is loaded, first hashes the repeats away.
+        pandas = sys.modules.get("pandas")
+        return np.unique(pandas.unique(self.present) if pandas else self.present)
 
     @cached_property
     def whole(self) -> bool:

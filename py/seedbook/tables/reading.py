@@ -16,13 +16,12 @@ from seedbook.tables.body import read_body
 from seedbook.tables.columns import Conventions
 from seedbook.tables.grid import Grid
 from seedbook.tables.layout import ONE_COLUMN, find_layout, find_separator, first_rows
-from seedbook.tables.options import ReadOptions
+from seedbook.tables.options import SEPARATOR_NAMES, ReadOptions
 from seedbook.tables.profile import Column, describe_columns
 from seedbook.tables.remarks import Remark, some
 from seedbook.view import Result, Table, View
 
 AMBIGUOUS = "table.ambiguous"
-SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ONE_COLUMN: "none"}
 
 
 class TableWarning(UserWarning):
@@ -51,9 +50,12 @@ class Reading(Result):
         return [Column.of(name, series) for name, series in self.frame.items()]
 
     def to_dict(self) -> dict[str, Any]:
+        return {**self.describe(), "fingerprint": fingerprint(self.frame)}
+
+    def describe(self) -> dict[str, Any]:
+        """`to_dict` without the fingerprint, which takes long for a large table."""
         return {
             **describe_columns(self.columns),
-            "fingerprint": fingerprint(self.frame),
             "decisions": self.decisions.to_dict(),
             "sheets": list(self.sheets),
             "ambiguities": [r.to_dict() for r in self.remarks if r.key.startswith(AMBIGUOUS)],
@@ -81,7 +83,7 @@ class Reading(Result):
 
     def decision_table(self) -> Table:
         shown = self.decisions.to_dict()
-        if name := SEPARATOR_NAMES.get(shown.get("separator", "")):
+        if name := {**SEPARATOR_NAMES, ONE_COLUMN: "none"}.get(shown.get("separator", "")):
             shown["separator"] = t(f"table.separator.{name}")
         if shown.get("header_row") == 0:
             shown["header_row"] = t("table.separator.none")

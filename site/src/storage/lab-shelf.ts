@@ -7,8 +7,11 @@ import type { Work } from "./work";
 /** A user's file or, without `bytes`, the bundled data set called `name`. */
 export type Source = { id: string; name: string; bytes?: Uint8Array };
 
-/** `setup` is JSON text, which only Python checks. */
-export type Shelved = Source & { setup: string; time: number };
+/** `setup` is JSON text, which only Python checks. A bundled data set has no `size`. */
+export type Shelved = { id: string; name: string; size?: number; setup: string; time: number };
+
+/** A page stands still while the browser takes in one value, some 10 ms for each megabyte. */
+const PIECE_BYTES = 2_000_000;
 
 export const bundledSource = (name: string): Source => ({ id: name, name });
 
@@ -16,6 +19,8 @@ export class Shelf {
   /** Runs that finished while the last ones were being written, by the start of their key. */
   readonly #waiting = new Map<string, Entry[]>();
   #isWriting = false;
+  /** Files whose pieces are still being written. */
+  readonly #arriving = new Map<string, Uint8Array>();
 
   constructor(private readonly work: Work) {
     addEventListener("pagehide", () => this.#writeRuns());
@@ -29,15 +34,38 @@ export class Shelf {
       .sort((a, b) => b.time - a.time);
   }
 
+  /** Undefined for a file that was not saved to its end, for want of time or room. */
+  source({ id, name, size }: Shelved): Source | undefined {
+    if (size === undefined) return { id, name };
+    const pieces = this.#pieces(id, size);
+    if (!pieces) return undefined;
+    const bytes = new Uint8Array(size);
+    for (const [at, piece] of pieces.entries()) bytes.set(piece, at * PIECE_BYTES);
+    return { id, name, bytes };
+  }
+
+  isWhole({ id, size }: Shelved): boolean {
+    return size === undefined || this.#pieces(id, size) !== undefined;
+  }
+
   /** A file that is here already keeps its id, and so its runs, under any name. */
   sourceOf(name: string, bytes: Uint8Array): Source {
-    const twin = this.tables.find((table) => table.bytes && areEqual(table.bytes, bytes));
-    return { id: twin?.id ?? newId(), name, bytes: twin?.bytes ?? bytes };
+    const isTwin = (table: Shelved) => {
+      const stored = this.source(table)?.bytes;
+      return stored ? areEqual(stored, bytes) : table.name === name;
+    };
+    const twin = this.tables.find((table) => table.size === bytes.length && isTwin(table));
+    return { id: twin?.id ?? newId(), name, bytes };
   }
 
   keep({ id, name, bytes }: Source, setup: string): void {
-    if (bytes && !this.work.get(`table:${id}`)) void this.work.set(`table:${id}`, bytes);
-    void this.work.set(`setup:${id}`, { name, setup, time: Date.now() });
+    void this.work.set(`setup:${id}`, {
+      name,
+      setup,
+      size: bytes?.length ?? null,
+      time: Date.now(),
+    });
+    if (bytes && !this.#pieces(id, bytes.length)) void this.#writeTable(id, bytes);
   }
 
   addRun({ id }: Source, entry: Entry): void {
@@ -48,7 +76,7 @@ export class Shelf {
   }
 
   /** All of a table's runs, or those with one of `keys`. */
-  runs({ id }: Source, keys?: string[]): Entry[] {
+  runs({ id }: { id: string }, keys?: string[]): Entry[] {
     void this.#writeRuns();
     const prefixes = keys?.map((key) => `runs:${id}:${key}:`) ?? [`runs:${id}:`];
     const stored = prefixes.flatMap((prefix) => this.work.keys(prefix));
@@ -56,8 +84,9 @@ export class Shelf {
   }
 
   /** Returns a function that puts it all back. */
-  remove({ id }: Source): () => void {
-    const keys = [`table:${id}`, `setup:${id}`, ...this.work.keys(`runs:${id}:`)];
+  remove({ id }: { id: string }): () => void {
+    const parts = ["table", "runs"].flatMap((kind) => this.work.keys(`${kind}:${id}:`));
+    const keys = [`setup:${id}`, ...parts];
     const removed = keys.map((key) => [key, this.work.get(key)] as const);
     for (const key of keys) void this.work.remove(key);
     return () => {
@@ -66,12 +95,31 @@ export class Shelf {
   }
 
   #table(id: string): Shelved | undefined {
-    const { name, setup, time } = this.work.fields(`setup:${id}`);
+    const { name, setup, size, time } = this.work.fields(`setup:${id}`);
     if (typeof name !== "string" || typeof setup !== "string") return undefined;
     const table = { id, name, setup, time: Number(time) || 0 };
-    const bytes = this.work.get(`table:${id}`);
-    if (bytes instanceof Uint8Array) return { ...table, bytes };
-    return id === name ? table : undefined;
+    return typeof size === "number" ? { ...table, size } : table;
+  }
+
+  #pieces(id: string, size: number): Uint8Array[] | undefined {
+    const pieces: Uint8Array[] = [];
+    for (let start = 0; start < size; start += PIECE_BYTES) {
+      const piece =
+        this.#arriving.get(id)?.subarray(start, start + PIECE_BYTES) ??
+        this.work.get(`table:${id}:${start}`);
+      const length = Math.min(PIECE_BYTES, size - start);
+      if (!(piece instanceof Uint8Array && piece.length === length)) return undefined;
+      pieces.push(piece);
+    }
+    return size > 0 ? pieces : undefined;
+  }
+
+  async #writeTable(id: string, bytes: Uint8Array): Promise<void> {
+    this.#arriving.set(id, bytes);
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+      await this.work.set(`table:${id}:${start}`, bytes.slice(start, start + PIECE_BYTES));
+    this.#arriving.delete(id);
+    if (!this.#table(id)) this.remove({ id });
   }
 
   /** Each batch gets a key of its own, so that two tabs never write over each other's runs. */

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
@@ -20,10 +20,8 @@ from seedbook.lab.experiment import Experiment
 from seedbook.lab.fitting import Entry
 from seedbook.lab.outcome import Outcome
 from seedbook.lab.setup import COUNTS, MOST_MODELS, Setup
-from seedbook.tables.options import ENCODINGS, SEPARATORS, ReadOptions
-
-SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
-KINDS = ("number", "text", "boolean", "date", "empty")
+from seedbook.tables.options import ENCODINGS, SEPARATOR_NAMES, SEPARATORS, ReadOptions
+from seedbook.tables.profile import Kind
 
 
 def begin(setup: str | None) -> dict[str, Any]:
@@ -41,7 +39,7 @@ def begin(setup: str | None) -> dict[str, Any]:
         "encodings": ENCODINGS,
         "separators": separators,
         "reading_labels": {n: t(f"table.decision.{n}") for n in ReadOptions.__dataclass_fields__},
-        "kind_labels": {kind: t(f"table.kind.{kind}") for kind in KINDS},
+        "kind_labels": {kind: t(f"table.kind.{kind}") for kind in get_args(Kind)},
     }
     return {"offers": offers, "setup": (Setup() if setup is None else _parse(setup)).to_dict()}
 

@@ -7,6 +7,7 @@ import type { Progress, Request } from "../../protocol/messages";
 import { python } from "../../runtime/python";
 import type { Shelf, Source } from "../../storage/lab-shelf";
 import type { NamedFile } from "../../storage/notebook/write";
+import { newId } from "../../storage/versions";
 import { asFailure, type CallFailed, type CallOptions, call } from "./calls";
 import { fittedTo, withProposals, withTarget } from "./choices";
 import { setupText } from "./link";
@@ -41,6 +42,8 @@ export class Bench {
   /** `titles` has one for each sweep of the task, in order. */
   onProgress?: (progress: Progress, titles: string[]) => void;
 
+  /** The file is copied to Python once, and again only after a restart. */
+  readonly #path = `.lab/${newId()}`;
   readonly #listeners: (() => void)[] = [];
   readonly #closer = new AbortController();
   #checking?: { activity: Activity; finished: Promise<void> };
@@ -124,11 +127,6 @@ export class Bench {
     this.stop();
     this.#closer.abort();
     if (this.source.bytes) python.provideFile(this.#path, null);
-  }
-
-  /** A file is copied to Python once, and again only after a restart. */
-  get #path(): string {
-    return `.lab/${encodeURIComponent(this.source.id)}`;
   }
 
   #tableArguments(setup: Setup) {

@@ -129,7 +129,8 @@ class LabPage {
     const { target } = setup;
     const words =
       target === null ? t("lab.link.needs_any_table") : t("lab.link.needs_table", { target });
-    await this.#offer({ setup: text }, setup, known?.bytes && known, words);
+    const own = known?.size ? this.shelf.source(known) : undefined;
+    await this.#offer({ setup: text }, setup, own, words);
   }
 
   /** Opens a set-up on its table or, for want of one, asks for it with `words`. */

@@ -45,7 +45,11 @@ export class StartScreen {
 
   #row(table: Shelved): HTMLElement {
     const name = titleOf(table);
-    const open = () => this.handlers.onSource(table);
+    const open = () => {
+      const source = this.shelf.source(table);
+      if (source) this.handlers.onSource(source);
+    };
+    const disabled = !this.shelf.isWhole(table);
     const remove = () => {
       const restore = this.shelf.remove(table);
       const undo = button(t("lab.undo"), () => {
@@ -62,7 +66,7 @@ export class StartScreen {
     return h(
       "li",
       {},
-      h("button", { type: "button", class: "open", onclick: open }, h("bdi", {}, name)),
+      h("button", { type: "button", class: "open", disabled, onclick: open }, h("bdi", {}, name)),
       h("span", { class: "aside" }, t("lab.saved.runs", { count })),
       h(
         "button",

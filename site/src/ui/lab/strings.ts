@@ -7,6 +7,7 @@ export const t = translator(strings);
 /** In the digits and marks that Python's sentences use, whatever the language. */
 export const grouped = (count: number): string => count.toLocaleString("en");
 
-export function titleOf({ name, bytes }: Source): string {
-  return (!bytes && strings[languageOf()]?.[`lab.set.${name}`]) || name;
+/** A file's name, or what the page calls a bundled data set, whose id is its name. */
+export function titleOf({ id, name }: Source): string {
+  return (id === name && strings[languageOf()]?.[`lab.set.${name}`]) || name;
 }
