@@ -96,6 +96,15 @@ def test_a_link_carries_the_set_up_and_no_data_and_runs_nothing(new_context, sit
     assert other.evaluate("seen.calls") == ["lab.begin", "lab.begin", "lab.read", "lab.plan"]
     assert lab.scores(lab.run(other)) == ours
 
+    # Another language finds the table and the runs by the set-up in the address.
+    figures = re.findall(r"0\.\d+", other.locator(".sentence").first.inner_text())
+    other.locator(".language-switch summary").click()
+    other.locator(".language-switch a[hreflang=fa]").click()
+    persian = other.locator("[lang=fa] .sentence").first
+    expect(persian).to_contain_text(re.compile("[\u0600-\u06ff]"))
+    assert sorted(re.findall(r"0\.\d+", persian.inner_text())) == sorted(figures)
+    assert "lab.run" not in other.evaluate("seen.calls")
+
 
 def test_embed_code_works_in_a_sandboxed_frame(new_context, site):
     page = new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()

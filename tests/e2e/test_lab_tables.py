@@ -13,6 +13,14 @@ from support.access import PHONE
 from support.workbook import press, visit
 
 MARKUP = "<img src=x onerror=self.pwned=1>"
+AWAIT_SAVED_BYTES = """async size => {
+    const result = (ask) => new Promise((end) => { ask.onsuccess = () => end(ask.result); });
+    const database = await result(indexedDB.open("seedbook-work"));
+    for (let saved = 0; saved < size; ) {
+        const all = await result(database.transaction("versions").objectStore("versions").getAll());
+        saved = all.reduce((sum, { value }) => sum + (value.byteLength ?? 0), 0);
+    }
+}"""
 
 
 def preview_row(page):
@@ -151,6 +159,7 @@ def test_100_000_rows_by_50_columns_load_and_come_back_after_a_reload(page, site
     expect(preview_row(page)).to_have_text([str(value) for value in np.roll(values[0], 1)])
     # The page stays responsive because its size does not follow the table's.
     assert page.locator("main *").count() < 2000
+    page.evaluate(AWAIT_SAVED_BYTES, (tmp_path / "large.csv").stat().st_size)
     page.reload()
     expect(page.locator(".bench > header")).to_contain_text("Rows: 100,000 · Columns: 50")
 
@@ -168,4 +177,4 @@ def test_real_tables_get_a_result(page, site, shared):
         expect(lab.settled(page).get_by_label("Task")).to_have_value(truth["task"].title())
         lab.pick_models(page, "Decision tree")
         lab.enter(page, "Model seeds", "1")
-        expect(lab.run(page).locator(".sentence").first).to_contain_text("Over 5 runs")
+        expect(lab.run(page).locator(".sentence").first).to_contain_text("Over 5 splits")

@@ -105,7 +105,7 @@ class Dataset:
         return cls(columns, reading.rows, own=reading)
 
     def to_dict(self) -> dict[str, Any]:
-        """What a page shows of the table: `Reading.describe`, the first rows and a likely target."""
+        """What a page shows: `Reading.describe`, the first rows and a likely target."""
         columns = list(self.columns.values())
         unread: dict[str, Any] = {"decisions": {}, "sheets": [], "ambiguities": [], "remarks": []}
         described = self.own.describe() if self.own else {**describe_columns(columns), **unread}
