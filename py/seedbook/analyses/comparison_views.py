@@ -6,6 +6,7 @@ import numpy as np
 
 from seedbook.analyses import facts
 from seedbook.analyses.comparison import Comparison, Comparisons
+from seedbook.analyses.row_luck import is_series
 from seedbook.charts.lanes import Lane, lanes_plot
 from seedbook.charts.parts import BLUE, GREEN, GREY, ORANGE
 from seedbook.i18n import t
@@ -131,6 +132,8 @@ def _cautions(
         for grid, sweep in zip(pair.gap.grids, (pair.a, pair.b), strict=True)
     ):
         notes.append(t("compare.note.incomplete"))
+    if any(pair.method == "rows_and_seeds" and is_series(pair.a, pair.b) for pair in pairs):
+        notes.append(t("compare.note.series"))
     return [*notes, *facts.data_notes(sweeps[0])]
 
 

@@ -72,13 +72,15 @@ def _units(a: Sweep, b: Sweep) -> NDArray[np.intp]:
     if groupings:
         return min(groupings, key=lambda units: int(units.max()))
     rows = np.arange(len(test))
-    return rows * _STRETCHES // len(test) if _is_series(a, b) else rows
+    return rows * _STRETCHES // len(test) if is_series(a, b) else rows
 
 
-def _is_series(a: Sweep, b: Sweep) -> bool:
-    """Whether the test rows are consecutive, and neighbours among them favour the same model."""
-    in_order = (np.diff(a.splits.indices[0].test) == 1).all()
-    if not in_order or any(run.predictions is None for run in (*a.scored, *b.scored)):
+def is_series(a: Sweep, b: Sweep) -> bool:
+    """Whether ungrouped test rows are consecutive, and neighbours favour the same model."""
+    grouped = any(sweep.data and sweep.data.groups is not None for sweep in (a, b))
+    if grouped or (np.diff(a.splits.indices[0].test) != 1).any():
+        return False
+    if any(run.predictions is None for run in (*a.scored, *b.scored)):
         return False
     gaps = _mean_row_scores(a) - _mean_row_scores(b)
     gaps -= gaps.mean()

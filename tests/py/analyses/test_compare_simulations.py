@@ -74,7 +74,7 @@ def test_a_large_gap_is_found(splits, scoring):
     assert np.mean(verdicts(splits, 0.1, gap=1.5, scoring=scoring, trials=20) == "a_better") >= 0.9
 
 
-def forecast_verdicts(memory, worse=1.0):
+def forecast_comparisons(memory, worse=1.0):
     """Two forecasters of the last rows of a series, whose errors each follow an AR(1) process."""
     rng, last = np.random.default_rng(0), [(range(10), range(10, ROWS))]
     options = {"cv": last, "model_seeds": 1, "scoring": "neg_mean_absolute_error"}
@@ -84,13 +84,15 @@ def forecast_verdicts(memory, worse=1.0):
         errors = size * lfilter([1], [1, -memory], rng.normal(size=ROWS))[10:]
         return replace(empty, runs=(Run(0, 0, score=np.abs(errors).mean(), predictions=errors),))
 
-    return np.array([sb.compare(forecaster(1), forecaster(worse)).verdict for _ in range(400)])
+    return [sb.compare(forecaster(1), forecaster(worse)) for _ in range(400)]
 
 
 @pytest.mark.parametrize("memory", [0.0, 0.5, 0.7, 0.95])
 def test_equal_forecasters_rarely_have_a_winner_when_errors_persist(memory):
-    assert np.mean(forecast_verdicts(memory) != "cannot_tell") <= 0.10
+    assert np.mean([pair.verdict != "cannot_tell" for pair in forecast_comparisons(memory)]) <= 0.10
 
 
 def test_a_much_better_forecaster_is_found():
-    assert np.mean(forecast_verdicts(0.7, worse=1.6) == "a_better") >= 0.9
+    pairs = forecast_comparisons(0.7, worse=1.6)
+    assert np.mean([pair.verdict == "a_better" for pair in pairs]) >= 0.9
+    assert "stretches of rows" in str(pairs[0])
