@@ -1,15 +1,13 @@
 """Every place where chance enters an estimator or a splitter, and whether it is seeded."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from seedbook.audits.findings import Audit, Cause, Finding
 from seedbook.audits.rules import RULES, SEED_THEIR_ESTIMATOR, Draws, Rule
-from seedbook.sweeps.seeding import is_integer, seed_owners, shuffles
-
-_GRIDS = ("param_grid", "param_distributions")
+from seedbook.sweeps.seeding import is_integer, search_grids, seed_owners, shuffles
 
 
 def audit_estimator(subject: Any) -> Audit:
@@ -21,7 +19,7 @@ def audit_estimator(subject: Any) -> Audit:
 
 def _findings(estimator: Any) -> Iterator[Finding]:
     parameters = estimator.get_params(deep=True)
-    grids = list(_grids(parameters))
+    grids = list(search_grids(parameters))
     owners = seed_owners(estimator)
     ensembles = [path for path in owners if _rule_name(owners[path]) in SEED_THEIR_ESTIMATOR]
     searched = {
@@ -48,15 +46,6 @@ def _findings(estimator: Any) -> Iterator[Finding]:
         for key, candidates in grid.items():
             for candidate in candidates if isinstance(candidates, list | tuple) else ():
                 yield from _in_candidate(f"{name}[{key}]", candidate)
-
-
-def _grids(parameters: Mapping[str, Any]) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
-    """Each search's grids, with the parameter's name and the prefix of the search's own."""
-    for name, value in parameters.items():
-        if (last := name.rpartition("__")[2]) in _GRIDS:
-            for grid in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(grid, Mapping):
-                    yield name, name.removesuffix(last), grid
 
 
 def _in_candidate(path: str, candidate: Any) -> Iterator[Finding]:

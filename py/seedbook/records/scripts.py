@@ -17,7 +17,6 @@ from seedbook.records.reading import as_sweep
 from seedbook.records.script_data import has_text_labels, loading_code
 from seedbook.records.writing import described_model, described_splitter, training_rows
 from seedbook.sweeps.order import TwoStreams
-from seedbook.sweeps.splitting import group_arguments
 from seedbook.sweeps.sweep import Sweep
 
 
@@ -116,17 +115,14 @@ def _scores(sweep: Sweep, writer: Writer) -> str:
     loops, key, order = "", "split, seed", ""
     if sweep.order_seeds:
         loops, key = "for order in ORDER_SEEDS:", "split, seed, order"
-        network = "model"
-        node = expressions.read_estimator(described_model(sweep))
-        while isinstance(node, expressions.Call) and (steps := _pipeline_steps(node)):
-            network, node = f"{network}[-1]", steps[-1][-1]
+        network = "model" + "[-1]" * len(_last_step(sweep)[0])
         order = f"{network}.random_state = TwoStreams(seed, order)\n"
     fit = f"""\
 # Some steps draw from the global generators.
 np.random.seed(seed)
 random.seed(seed)
 model = make_model(seed)
-{order}model.fit(X_train, y[train]{_group_arguments(sweep, writer)})
+{order}model.fit(X_train, y[train]{_group_argument(sweep, writer)})
 yield {key}, {_scoring(sweep, writer)}"""
     fit = f"{loops}\n{indent(fit, '    ')}" if loops else fit
     return f"""\
@@ -144,14 +140,24 @@ def scores(X, y):
 {indent(fit, " " * 12)}"""
 
 
-def _group_arguments(sweep: Sweep, writer: Writer) -> str:
-    if sweep.data is None or sweep.data.groups is None:
+def _last_step(sweep: Sweep) -> tuple[list[Any], Any]:
+    """The names that lead through Pipelines to the model itself, and its expression."""
+    names, node = [], expressions.read_estimator(described_model(sweep))
+    while isinstance(node, expressions.Call) and (steps := _pipeline_steps(node)):
+        names.append(steps[-1][0])
+        node = steps[-1][-1]
+    return names, node
+
+
+def _group_argument(sweep: Sweep, writer: Writer) -> str:
+    """For a search that splits by group."""
+    names, model = _last_step(sweep)
+    cv = model.params.get("cv") if isinstance(model, expressions.Call) else None
+    grouped = sweep.data is not None and sweep.data.groups is not None
+    if not (grouped and isinstance(cv, expressions.Call) and "Group" in cv.path):
         return ""
-    model = expressions.build(expressions.read_estimator(described_model(sweep)))
-    # The script runs with scikit-learn's default settings.
-    with sklearn.config_context(enable_metadata_routing=False):
-        names = group_arguments(model)
-    return "".join(f", **{{{writer.write(name)}: GROUPS[train]}}" for name in names)
+    argument = "__".join(map(str, [*names, "groups"]))
+    return f", **{{{writer.write(argument)}: GROUPS[train]}}"
 
 
 def _pipeline_steps(node: expressions.Call) -> Any:

@@ -70,10 +70,6 @@ def seed_owners(estimator: Any) -> dict[str, Any]:
     return owners
 
 
-def seed_paths(estimator: Any) -> list[str]:
-    return list(seed_owners(estimator))
-
-
 def shuffles(value: Any) -> bool:
     """Whether `value` is a splitter that draws on its `random_state`."""
     is_splitter = hasattr(value, "get_n_splits") and hasattr(value, "random_state")
@@ -83,7 +79,7 @@ def shuffles(value: Any) -> bool:
 def assign_seeds(estimator: Any, model_seeds: Iterable[int]) -> dict[int, dict[str, int]]:
     """The model itself gets the seed. One seed for all would make an ensemble's members equal."""
     own = final_step(estimator)[0] + "random_state"
-    paths = seed_paths(estimator)
+    paths = seed_owners(estimator)
     return {
         seed: {path: seed if path == own else _derived_seed(seed, path) for path in paths}
         for seed in model_seeds
@@ -117,20 +113,39 @@ def template_of(estimator: Any) -> Any:
     return apply_seeds(estimator, dict.fromkeys(generators))
 
 
+def without_caches(estimator: Any) -> Any:
+    """A cached step that draws on a global generator would give every seed the first one's fit."""
+    parameters = estimator.get_params(deep=True)
+    caches = [
+        name
+        for name, value in parameters.items()
+        if name.rpartition("__")[2] == "memory"
+        and value is not None
+        and name.removesuffix("memory") + "steps" in parameters
+    ]
+    return clone(estimator).set_params(**dict.fromkeys(caches)) if caches else estimator
+
+
 def searched_seeds(estimator: Any) -> tuple[str, ...]:
     """Seeds that a search's grid sets, by name or inside its candidate estimators."""
     return tuple(
         sorted(
             {
                 f"{name}[{key}]"
-                for name, grids in estimator.get_params(deep=True).items()
-                if name.rpartition("__")[2] in ("param_grid", "param_distributions")
-                for grid in (grids if isinstance(grids, list | tuple) else [grids])
-                if isinstance(grid, Mapping)
+                for name, _, grid in search_grids(estimator.get_params(deep=True))
                 for key in _seeds_in_grid(grid)
             }
         )
     )
+
+
+def search_grids(parameters: Mapping[str, Any]) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    """Each search's grids, with the parameter's name and the prefix of the search's own."""
+    for name, value in parameters.items():
+        if (last := name.rpartition("__")[2]) in ("param_grid", "param_distributions"):
+            for grid in value if isinstance(value, list | tuple) else [value]:
+                if isinstance(grid, Mapping):
+                    yield name, name.removesuffix(last), grid
 
 
 def _seeds_in_grid(grid: Mapping[str, Any]) -> Iterator[str]:
