@@ -7,6 +7,7 @@ from typing import Any
 from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn import config_context, get_config
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
 from seedbook.errors import SeedbookError
@@ -21,7 +22,6 @@ from seedbook.sweeps.overlap import overlap_share, row_identities
 from seedbook.sweeps.parts import Data, Run, RunKey, Splits
 from seedbook.sweeps.scoring import read_scoring
 from seedbook.sweeps.seeding import (
-    apply_seeds,
     assign_seeds,
     check_fit_count,
     final_step,
@@ -29,12 +29,14 @@ from seedbook.sweeps.seeding import (
     read_seeds,
     searched_seeds,
     template_of,
+    without_caches,
 )
 from seedbook.sweeps.splitting import Rows, given_splits, group_arguments, random_splits
 from seedbook.sweeps.sweep import Sweep
 from seedbook.sweeps.versions import library_versions
 
 Seeds = int | Iterable[int]
+_MIXINS = {ClassifierMixin: "classifier", RegressorMixin: "regressor"}
 
 
 def seed_sweep(
@@ -113,18 +115,11 @@ class SweepPlan:
         """A sweep of those `runs` that the plan asks for. Nothing is fitted."""
         return replace(self.sweep, runs=tuple(runs))
 
-    def estimator_for(self, model_seed: int) -> Any:
-        """An unfitted copy with the seeds that `model_seed` stands for."""
-        return apply_seeds(self.recipe.estimator, self._seeds(model_seed))
-
     def fit(self, model_seed: int) -> Any:
         """A model trained on all rows, under the same conditions as a run."""
         with isolated(model_seed), config_context(**self.recipe.config):
-            seeds = self._seeds(model_seed)
+            seeds = assign_seeds(self.recipe.estimator, [model_seed])[model_seed]
             return train_model(self.recipe, self.X, self.y, slice(None), seeds, model_seed, None)
-
-    def _seeds(self, model_seed: int) -> dict[str, int]:
-        return assign_seeds(self.recipe.estimator, [model_seed])[model_seed]
 
     def _estimators_own_workers(self) -> int | None:
         """Each fit has one thread, so the workers that an estimator asks for run whole fits."""
@@ -185,7 +180,7 @@ def plan_sweep(
         provenance=capture(X, y, scoring),
     )
     recipe = Recipe(
-        template,
+        without_caches(template),
         scorer,
         rows.classes,
         pairwise,
@@ -200,8 +195,11 @@ def plan_sweep(
 def _traits(estimator: Any, scoring: Any) -> tuple[str | None, bool]:
     """The estimator's type, and whether it takes a precomputed matrix."""
     tags = get_tags(estimator) if hasattr(estimator, "__sklearn_tags__") else None
-    kind = tags.estimator_type if tags else None
-    name = type(final_step(estimator)[1]).__name__
+    model = final_step(estimator)[1]
+    name = type(model).__name__
+    # `class Mine(BaseEstimator, ClassifierMixin)` is common, and that order hides the mixin's tag.
+    mixed_in = next((kind for mixin, kind in _MIXINS.items() if isinstance(model, mixin)), None)
+    kind = (tags.estimator_type if tags else None) or mixed_in
     if scoring is None and kind in ("clusterer", "density_estimator"):
         raise SeedbookError(t("sweep.error.clusterer", name=name))
     if not hasattr(estimator, "predict") and not hasattr(estimator, "score") and scoring is None:

@@ -67,7 +67,7 @@ def read_scoring(scoring: Any, kind: str | None = None) -> Scoring:
         raise SeedbookError(t("sweep.error.scoring_function", name=name))
     # The options are part of the metric: a macro F1 must not be compared with a micro F1.
     options = sorted(getattr(scoring, "_kwargs", {}).items())
-    if shown := [f"{key}={value}" for key, value in options if np.isscalar(value)]:
+    if shown := [f"{key}={value!s}" for key, value in options if np.isscalar(value)]:
         name = f"{name}({', '.join(shown)})"
     return Scoring(Metric(name, getattr(scoring, "_sign", 1) > 0), scoring)
 

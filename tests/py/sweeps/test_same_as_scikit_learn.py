@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import metrics
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_diabetes, load_digits, load_wine
 from sklearn.linear_model import LogisticRegression
@@ -172,3 +173,17 @@ def test_a_search_that_splits_by_group_gets_its_training_groups():
     expected = cross_val_score(search, X, y, params={"groups": groups}, **options)
     sweep = sb.seed_sweep(search, X, y, model_seeds=1, **options)
     assert sweep.scores.ravel().tolist() == expected.tolist()
+
+
+def test_a_classifier_with_its_mixin_last_is_still_a_classifier():
+    class Mine(BaseEstimator, ClassifierMixin):
+        def fit(self, X, y):
+            self.tree_ = tree(0).fit(X, y)
+            return self
+
+        def predict(self, X):
+            return self.tree_.predict(X)
+
+    sweep = sb.seed_sweep(Mine(), X, y, split_seeds=2, model_seeds=1)
+    assert sweep.scores.tolist() == by_hand(tree, X, y, range(2), [0])
+    assert sb.confusion_spread(sweep).labels == (0, 1, 2)

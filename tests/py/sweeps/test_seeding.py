@@ -10,6 +10,7 @@ from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.feature_selection import SelectKBest, mutual_info_classif
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, train_test_split
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -62,8 +63,8 @@ def test_a_searchs_splitter_is_copied_and_seeded():
     folds = KFold(2, shuffle=True)
     search = GridSearchCV(ExtraTreeClassifier(), {"max_depth": [2, 3]}, cv=folds)
     plan = plan_sweep(search, X, y)
-    assert plan.estimator_for(1).cv.random_state == plan.sweep.seeds[1]["cv.random_state"]
-    assert plan.estimator_for(1).cv.random_state != plan.estimator_for(2).cv.random_state
+    assert plan.fit(1).cv.random_state == plan.sweep.seeds[1]["cv.random_state"]
+    assert plan.fit(1).cv.random_state != plan.fit(2).cv.random_state
     assert folds.random_state is None
     assert "cv.random_state" not in plan_sweep(search.set_params(cv=KFold(2)), X, y).sweep.seeds[0]
 
@@ -170,3 +171,21 @@ def test_order_seeds_add_an_axis():
     assert np.abs(np.diff(small, axis=2)).min() > 1e-6
     # One batch of all rows makes their order irrelevant, so only the weights are left.
     assert np.abs(np.diff(whole, axis=2)).max() < 1e-12 < np.abs(np.diff(whole, axis=1)).min()
+
+
+def test_a_pipelines_cache_does_not_hand_one_seeds_draws_to_the_next(tmp_path):
+    cached, plain = (
+        sb.seed_sweep(
+            make_pipeline(SelectKBest(drawn_scores, k=1), GaussianNB(), memory=memory),
+            X,
+            y,
+            split_seeds=1,
+        )
+        for memory in (str(tmp_path), None)
+    )
+    assert plain.std > 0
+    assert cached.scores.tolist() == plain.scores.tolist()
+
+
+def drawn_scores(X, y):
+    return np.random.rand(X.shape[1])
