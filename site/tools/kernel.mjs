@@ -2,7 +2,12 @@
 // {python, layers, files}, then requests. Writes each one's reply as a line.
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { transformSync } from "esbuild";
 import { startPython } from "./image/python.mjs";
+
+const linkSource = readFileSync(new URL("../src/worker/link.ts", import.meta.url));
+const { code } = transformSync(linkSource, { loader: "ts" });
+const { link } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 
 async function start({ python, layers, files }) {
   const { pyodide } = await startPython(python);
@@ -19,21 +24,14 @@ async function start({ python, layers, files }) {
 }
 
 /** `host` of site/src/worker/main.ts, with no page and no pool. */
-function host({ memory, wasmTable: table, addFunction }) {
+function host(emscripten) {
   const nothing = () => null;
   return {
     workers: 1,
     emit: nothing,
     setCutNotice: nothing,
     takeFailedDownload: nothing,
-    link(binary) {
-      const linked = new WebAssembly.Instance(new WebAssembly.Module(binary), {
-        env: { memory, table },
-      });
-      return Object.fromEntries(
-        Object.entries(linked.exports).map(([n, f]) => [n, addFunction(f)]),
-      );
-    },
+    link: (binary) => link(emscripten, binary),
   };
 }
 

@@ -11,6 +11,7 @@ import type {
 } from "../protocol/messages";
 import { boot } from "./boot";
 import type { Emscripten } from "./emscripten";
+import { link } from "./link";
 import { OutputGate } from "./output-gate";
 import { Packs } from "./packs";
 
@@ -92,14 +93,7 @@ function host(workers: number) {
       packs.failedDownload = null;
       return url;
     },
-    link(binary: Uint8Array<ArrayBuffer>): Record<string, number> {
-      if (!WebAssembly.validate(binary)) return {}; // A browser without SIMD.
-      const env = { memory: emscripten.memory, table: emscripten.wasmTable };
-      const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
-      return Object.fromEntries(
-        Object.entries(exports).map(([name, f]) => [name, emscripten.addFunction(f)]),
-      );
-    },
+    link: (binary: Uint8Array<ArrayBuffer>) => link(emscripten, binary),
     openGroup: page.openGroup,
     offer: page.offer,
     nextTurns: page.nextTurns,
