@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.cells import button, cells_page, printed, run
+from support.courses import pages_of, write_course
 from support.server import ROOT, serve
 from support.workbook import BLOCK_STORAGE, LESSON, cell, course_pages, visit
 
@@ -137,6 +138,30 @@ def test_an_exercise_is_embedded_with_its_checks_and_what_it_needs(new_context, 
     frame.get_by_role("textbox").fill("picked = np.random.default_rng().choice(heights, 2)")
     button(frame, "Check answer").click()
     expect(frame.get_by_role("status").get_by_text("A second run picked others.")).to_be_visible()
+
+
+def test_a_hidden_cell_shows_itself_to_ask_for_input(page, site, tmp_path):
+    lesson = "# T\n```python cell a\nn = input('Name?')\n```\n```python cell b\nprint(n * 2)\n```"
+    site.files |= pages_of(write_course(tmp_path, lesson))
+    visit(page, f"{site.url}en/lesson.html?embed=b")
+    button(cell(page, "b"), "Run").click()
+    expect(page.get_by_label("Name?")).to_be_focused()
+    page.keyboard.type("Ada\n")
+    expect(cell(page, "b")).to_contain_text("AdaAda")
+
+
+def test_a_page_on_another_origin_opens_the_courses_data_in_order(page, site, platform, tmp_path):
+    course = write_course(tmp_path / "course", "# T")
+    (course / "data").mkdir()
+    (course / "data/身長.csv").write_bytes("名前,身長\r\n山田 太郎,170\r\n".encode("cp932"))
+    site.files |= pages_of(course)
+    site.headers |= CORS
+    sources = ("import seedbook\ndf = seedbook.read_table('身長.csv')", "print(df['名前'][0])")
+    page.goto(platform.publish("deck.html", cells_page(*sources, script=site.url + "seedbook.js")))
+    results = page.locator("seedbook-cell").evaluate_all(
+        "cells => Promise.all(cells.map(cell => cell.run()))"
+    )
+    assert results[1] == {"stdout": "山田 太郎\n", "error": None}
 
 
 def test_an_embedded_cell_keeps_its_controls(page, site):

@@ -88,3 +88,10 @@ def test_on_a_host_it_runs_in_a_sandboxed_frame_with_no_cors_header(new_context,
         frame = '<iframe sandbox="allow-scripts" src="en/embed.html#code=print(6*7)&v=1"></iframe>'
         page.goto(host.publish("platform.html", frame))
         assert printed(page.frame_locator("iframe")) == "42"
+
+
+def test_on_a_host_it_asks_for_no_missing_file(new_context, folder):
+    page = new_context().new_page()
+    with serve(folder) as host:
+        printed(visit(page, host.url), "1")
+    assert [name for name in host.requests if not (folder / name).exists()] == []

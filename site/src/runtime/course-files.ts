@@ -5,13 +5,22 @@ import { loadScript } from "./site-root";
 declare global {
   /** Base64 by file name, set by those scripts. */
   var seedbookFiles: Record<string, string> | undefined;
+  /** Each file's script, set by data/index.js. */
+  var seedbookFileScripts: Record<string, string> | undefined;
 }
 
 const loaded = new Map<string, Promise<Uint8Array>>();
 const provided = new Set<string>();
 
 function scripts(): Record<string, string> {
-  return JSON.parse(document.getElementById("course-files")?.textContent ?? "{}");
+  const listed = document.getElementById("course-files")?.textContent;
+  return listed ? JSON.parse(listed) : (globalThis.seedbookFileScripts ?? {});
+}
+
+/** A page that the course's build did not write has no list of the files, and must ask for it. */
+export async function learnCourseFiles(): Promise<void> {
+  if (document.getElementById("course-files") || globalThis.seedbookFileScripts) return;
+  await loadScript("data/index.js").catch(() => {});
 }
 
 export function courseFilesNamedIn(code: string): string[] {

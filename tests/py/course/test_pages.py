@@ -86,7 +86,7 @@ def test_links_work_from_the_root_and_from_a_language(tmp_path):
     assert b'src="a%20b.png"' in pages["index.html"]
     assert b'href="lesson.html#section-1"' in pages["en/index.html"]
     assert b'src="../a%20b.png"' in pages["en/index.html"]
-    assert {name: pages[name] for name in pages if not name.endswith(".html")} == {
+    assert {name: pages[name] for name in pages if not name.endswith((".html", ".js"))} == {
         "a b.png": b"picture"
     }
 

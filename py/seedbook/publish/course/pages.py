@@ -34,15 +34,19 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def course_files(course: Course, build: str = "") -> dict[str, bytes]:
+def course_files(course: Course, build: str = "", *, offline: bool = False) -> dict[str, bytes]:
     """By path in the site. `build` marks script addresses, so no cache supplies older ones."""
     tools = sorted(path.stem for path in (SITE / "templates/pages").glob("*.html"))
+    if not course.settings.example_deck:
+        tools.remove("slides")
     files = _linked_files(course, tools)
     data_scripts = {}
     for name, path in course.data_files.items():
         status = path.stat()
         address, script = _data_script(name, path, (status.st_size, status.st_mtime_ns))
         data_scripts[name], files[address] = address, script
+    # For a teacher's own page, which has no list of them.
+    files["data/index.js"] = f"self.seedbookFileScripts = {json.dumps(data_scripts)};\n".encode()
     for edition in course.editions:
         context = {
             "course": course.settings,
@@ -54,6 +58,7 @@ def course_files(course: Course, build: str = "") -> dict[str, bytes]:
             "data_scripts": data_scripts,
             "version": __version__,
             "build": build,
+            "offline": offline,
         }
         files |= _edition_pages(edition, tools, context, at_root=edition is course.editions[0])
     return files
@@ -89,22 +94,39 @@ def _data_script(name: str, path: Path, _version: tuple[int, int]) -> tuple[str,
 
 def _linked_files(course: Course, tools: list[str]) -> dict[str, bytes]:
     """Checks every link. Of the course's other files, only those linked to are published."""
+    names = [*(page.id for page in course.editions[0].pages), *tools]
+    pages = {course.folder / f"{HOME}.html"} | {
+        course.folder / edition.language.code / f"{name}.html"
+        for edition in course.editions
+        for name in names
+    }
     files = {}
-    for edition in course.editions:
-        pages = [*(page.id for page in edition.pages), *tools]
-        for link in (link for page in edition.pages for link in page.links):
-            target = local_path(link.target)
-            if target is None:
-                continue
-            path = Path(os.path.normpath(link.place.path.parent / target))
-            name = lesson_id(path.name) if path.suffix.lower() == ".md" else path.stem
-            is_page = path.suffix.lower() in (".md", ".html")
-            if is_page and name in pages and (path.parent / "index.md").is_file():
-                continue
-            if path.suffix.lower() == ".md" or not path.is_file():
-                advice = suggestion(path.name, sorted(p.name for p in path.parent.glob("*.*")))
-                raise link.place.error(f"The link to `{target}` leads nowhere.{advice}")
-            if not path.is_relative_to(course.folder) or urlsplit(link.target).path[0] == "/":
-                raise link.place.error(f"Link to `{target}` by a relative path inside the course.")
-            files[path.relative_to(course.folder).as_posix()] = path.read_bytes()
+    for link in (link for e in course.editions for page in e.pages for link in page.links):
+        target = local_path(link.target)
+        if target is None:
+            continue
+        path = Path(os.path.normpath(link.place.path.parent / target))
+        is_lesson = path.suffix.lower() == ".md"
+        # Unlike Path.is_file, this takes a name that no file can have.
+        exists = os.path.isfile(path)  # noqa: PTH113
+        if (path.with_name(f"{lesson_id(path.name)}.html") if is_lesson else path) in pages:
+            if exists and not is_lesson:
+                raise link.place.error(f"Seedbook writes its own {path.name}. Rename your file.")
+            continue
+        if is_lesson or not exists:
+            raise link.place.error(f"The link to `{target}` leads nowhere.{_advice(target, path)}")
+        if not path.is_relative_to(course.folder) or urlsplit(link.target).path[0] == "/":
+            raise link.place.error(f"Link to `{target}` by a relative path inside the course.")
+        files[path.relative_to(course.folder).as_posix()] = path.read_bytes()
     return files
+
+
+def _advice(target: str, path: Path) -> str:
+    if "\\" in target:
+        return " Write `/` between folders."
+    if target.startswith("www."):
+        return " Start a web address with `https://`."
+    try:
+        return suggestion(path.name, sorted(p.name for p in path.parent.iterdir() if p.suffix))
+    except (OSError, ValueError):
+        return " A path starts in the lesson's own folder, as in `../images/sample.svg`."

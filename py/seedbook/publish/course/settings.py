@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,17 @@ from seedbook.publish.errors import BuildError
 FILE_NAME = "course.toml"
 FORMAT = 1
 ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
-ID_RULE = "Use lower-case letters and digits, joined by hyphens."
+ID_RULE = "Use only a to z and 0 to 9, joined by hyphens."
 LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z]{2,4})?")
+# What word processors and Japanese keyboards put for TOML's own punctuation.
+_LOOK_ALIKE = re.compile("[“”‘’＂＝\u00a0\u3000]")
 
 _DEFAULTS: dict[str, Any] = {
     "format": FORMAT,
     "language": "en",
     "packages": [],
     "model_translated": [],
+    "example_deck": False,
 }
 # Each setting's types, and an example for when it has another.
 _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -31,6 +35,7 @@ _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "language": ((str,), '"en"'),
     "packages": ((list,), '["tabulate==0.9.0"]'),
     "model_translated": ((list,), '["ja"]'),
+    "example_deck": ((bool,), "true"),
 }
 
 
@@ -42,6 +47,7 @@ class Settings:
     language: str
     packages: tuple[str, ...]
     model_translated: tuple[str, ...]
+    example_deck: bool
 
     def title_in(self, language: str) -> str:
         if isinstance(self.title, str):
@@ -60,8 +66,11 @@ def read_settings(folder: Path) -> Settings:
         given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
-        place = Place(path, int(line[1]) if line else len(text.splitlines()))
-        raise place.error(f"This is not valid TOML: {error}.") from None
+        place = Place(path, int(line[1]) if line else len(text.splitlines()) or 1)
+        typed = "".join(text.split("\n")[place.line - 1 : place.line])
+        odd = _LOOK_ALIKE.search(typed)
+        advice = f" Retype the {unicodedata.name(odd[0]).lower()} as a plain one." if odd else ""
+        raise place.error(f"This is not valid TOML: {error}.{advice}") from None
 
     def place_of(key: str) -> Place:
         found = re.search(rf"^[ \t\[]*{re.escape(key)}\b", text, re.MULTILINE)
@@ -96,6 +105,7 @@ def read_settings(folder: Path) -> Settings:
         language=values["language"],
         packages=tuple(values["packages"]),
         model_translated=tuple(values["model_translated"]),
+        example_deck=values["example_deck"],
     )
 
 

@@ -26,7 +26,7 @@ def build_site(course: Course, out: Path, *, offline: bool = False) -> OutputFol
     check_catalogues(LOCALES)
     packages = course.settings.packages
     build = digest_files(ASSET_SOURCES, str(offline), *packages)
-    files = course_files(course, build)
+    files = course_files(course, build, offline=offline)
     output = OutputFolder(out)
     output.generate("assets", build, partial(write_assets, offline=offline, packages=packages))
     output.write("course", files)

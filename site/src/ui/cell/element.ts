@@ -22,6 +22,7 @@ declare global {
   interface GlobalEventHandlersEventMap {
     "seedbook-edit": CustomEvent<null>;
     "seedbook-start": CustomEvent<null>;
+    "seedbook-ask": CustomEvent<null>;
     "seedbook-end": CustomEvent<RunResult & { outcome: Outcome | null }>;
   }
 }
@@ -107,6 +108,7 @@ export class SeedbookCell extends HTMLElement {
         this.#editor.show(showFailedLine.of(null));
         this.#emit("seedbook-start");
       },
+      onAsk: () => this.#emit("seedbook-ask"),
       onEnd: (result, outcome) => {
         if (outcome?.status === "error" && code === this.code)
           this.#editor.show(showFailedLine.of(outcome.error.line));
@@ -254,6 +256,6 @@ export class SeedbookCell extends HTMLElement {
   }
 }
 
-export function defineCell(): void {
-  if (!customElements.get("seedbook-cell")) customElements.define("seedbook-cell", SeedbookCell);
+export function defineCell(kind = SeedbookCell): void {
+  if (!customElements.get("seedbook-cell")) customElements.define("seedbook-cell", kind);
 }

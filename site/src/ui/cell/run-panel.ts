@@ -18,6 +18,8 @@ export type RunPlan = {
   /** Stops this run when it aborts. */
   signal?: AbortSignal;
   onBegin?(): void;
+  /** The code called `input()`. */
+  onAsk?(): void;
   onEnd?(result: RunResult, outcome: Outcome | null): void;
 };
 
@@ -156,6 +158,7 @@ export class RunPanel {
       },
       onOutput: (output) => this.output.add(output),
       onInput: async (prompt) => {
+        plan.onAsk?.();
         this.#status.say(t("status.input"));
         const answer = await this.output.ask(prompt);
         this.#runButton.focus({ preventScroll: true });

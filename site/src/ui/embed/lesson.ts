@@ -20,10 +20,12 @@ function showOnly(article: HTMLElement, id: string): void {
   const link = h("p", {}, h("a", { href, target: "_blank" }, t("embed.open_lesson")));
   article.append(link);
   for (const part of [block, ...controls, link]) part.classList.add("embedded");
-  // A hidden cell that this one needs may fail, and must then be seen to be mended.
+  // A hidden cell that this one needs must be seen if it asks for input or fails.
+  const reveal = ({ target }: Event) =>
+    (target as Element).closest(".lesson > *")?.classList.add("embedded");
+  article.addEventListener("seedbook-ask", reveal);
   article.addEventListener("seedbook-end", (event) => {
-    if (event.detail.outcome?.status === "error")
-      (event.target as Element).closest(".lesson > *")?.classList.add("embedded");
+    if (event.detail.outcome?.status === "error") reveal(event);
   });
 }
 

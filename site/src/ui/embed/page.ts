@@ -6,16 +6,10 @@ import { copyButton } from "../clipboard";
 import { h } from "../dom";
 import { SETTINGS, type SeedbookExperiment } from "../experiment/element";
 import { translator } from "../i18n";
-import { provideFilesFor } from "../workbook/data-files";
 import { embedAddress, embedButton } from "./button";
 import { type Embedded, readFragment } from "./link";
 
 const t = translator(strings);
-
-function withCourseFiles(cell: SeedbookCell): SeedbookCell {
-  cell.beforeRun = () => provideFilesFor(cell.code);
-  return cell;
-}
 
 function fault(text: string): Node[] {
   return [h("p", { class: "note danger", role: "alert" }, text)];
@@ -27,7 +21,7 @@ function linked(lessons: string[]): Node[] {
   switch (link.kind) {
     case "code":
       return [
-        withCourseFiles(h("seedbook-cell", {}, link.code)),
+        h("seedbook-cell", {}, link.code),
         h("p", { class: "embedded" }, t("embed.from_link")),
       ];
     case "experiment":
@@ -57,7 +51,7 @@ function sample<T extends HTMLElement>(id: string, describe: (element: T) => Emb
 }
 
 function showMaker(): void {
-  withCourseFiles(sample<SeedbookCell>("own-code", ({ code }) => ({ kind: "code", code })));
+  sample<SeedbookCell>("own-code", ({ code }) => ({ kind: "code", code }));
   sample<SeedbookExperiment>("own-experiment", ({ settings }) => ({
     kind: "experiment",
     settings,
