@@ -99,3 +99,14 @@ def test_an_endless_loop_is_reported(tmp_path, monkeypatch):
     monkeypatch.setattr(checker, "TIME_LIMIT_SECONDS", 1)
     (problem,) = problems(write_course(tmp_path, "# T\n```python cell a\nwhile True: pass\n```"))
     assert problem == "en/1-lesson.md:2: `a`, or a cell that it needs, ran for over 1 s."
+
+
+def test_input_is_answered_and_a_loop_over_it_ends(tmp_path):
+    lesson = """# T
+```python cell asks
+assert int(input("How many? ")) == 1
+```
+```python cell insists raises=EOFError
+while input() != "quit": pass
+```"""
+    assert check_course(read_course(write_course(tmp_path, lesson))) is None

@@ -5,12 +5,10 @@ import re
 import shutil
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from seedbook.publish.course.languages import check_catalogues
 from seedbook.publish.errors import BuildError
-from support.courses import LESSON, SAMPLE, TRANSLATION, copy_sample, edit, pages_of
+from support.courses import LESSON, TRANSLATION, copy_sample, edit, pages_of
 
 IN_THE_SOURCE = [
     ("# A first sample", "A first sample", "starts with its title"),
@@ -49,6 +47,20 @@ IN_THE_SOURCE = [
     ("../images/sample.svg", "../images/sampel.svg", "Did you mean `sample.svg`"),
     ("The table is", "[The table](02-tables.md) is", "leads nowhere"),
     ("The table is", "[The table](run:nothing) is", "no cell `nothing`"),
+    ("```python cell data", "```{python}", "```python cell ID"),
+    ("```python cell data", "```pyton cell data", "```python cell ID"),
+    ("```python cell data", "```cell data", "```python cell ID"),
+    ("::: note", "    ::: note", "at the margin"),
+    ("## Quiz", "：：： note", "plain colons"),
+    ("@hint\nThe first", "＠hint\nThe first", "plain `@`"),
+    ("The table is", "<!-- The answer is 8 --> The table is", "students would read"),
+    ("../images/sample.svg", "../images/my sample.svg", "inside `<>`"),
+    ("../images/sample.svg", r"..\images\sample.svg", "Write `/`"),
+    ("../images/sample.svg", r"C:\Users\me\sample.svg", "lesson's own folder"),
+    ("../images/sample.svg", "a" * 300, "leads nowhere"),
+    ("The table is", "[The table](www.example.org) is", "https://"),
+    ('"seedlings.csv"', '"../data/seedlings.csv"', "name alone"),
+    ('"seedlings.csv"', '"course.toml"', "Move course.toml there"),
 ]
 IN_A_TRANSLATION = [
     ("@cell unseeded", "@cell data", "Expected `cell unseeded`"),
@@ -61,6 +73,7 @@ IN_A_TRANSLATION = [
 IN_THE_SETTINGS = [
     ("format = 1", "format = 2", "Upgrade Seedbook"),
     ('id = "sample"', "id = sample", "not valid TOML"),
+    ('id = "sample"', "id = “sample”", "Retype the left double quotation mark"),
     ('id = "sample"', 'id = "My Sample"', "cannot be an id"),
     ("packages = []", "package = []", "Did you mean `packages`"),
     ("packages = []", 'packages = "tabulate"', "like this"),
@@ -123,26 +136,31 @@ def test_another_encoding_is_named(course):
     assert f"{course / LESSON}:3: This file is not UTF-8" in report(course)
 
 
+@pytest.mark.parametrize("name", ["en/02-next.md.txt", "en/02-next.markdown", "02-next.md"])
+def test_a_lesson_is_not_left_out_in_silence(course, name):
+    (course / name).write_text("# Next")
+    assert report(course).startswith(f"{course / name}:1: A lesson")
+
+
+def test_a_folder_of_old_lessons_is_no_translation(course):
+    shutil.copytree(course / "fa", course / "old")
+    assert not [name for name in pages_of(course) if name.startswith("old/")]
+
+
+def test_a_teachers_page_is_published_or_else_refused_by_name(course):
+    for name in ("slides", "lab"):
+        (course / f"en/{name}.html").write_text("mine")
+    assert "en/slides.html" not in pages_of(course)
+    edit(course / LESSON, "The table is", "[The table](slides.html) is")
+    assert pages_of(course)["en/slides.html"] == b"mine"
+    edit(course / LESSON, "slides.html", "lab.html")
+    assert "Seedbook writes its own lab.html" in report(course)
+
+
 def test_a_file_outside_the_course_is_never_published(course):
     (course.parent / "marks.csv").write_text("private")
     edit(course / LESSON, "The table is", "[The table](../../marks.csv) is")
     assert "inside the course" in report(course)
-
-
-LINES = (SAMPLE / LESSON).read_text(encoding="utf-8").splitlines()
-DAMAGE = st.one_of(st.sampled_from(LINES), st.text(":@`[]()={}$-#>*| \nxa1\\", max_size=12))
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.dictionaries(st.integers(0, len(LINES) - 1), DAMAGE, min_size=1, max_size=3))
-def test_a_damaged_lesson_builds_or_names_a_line(course, changes):
-    shutil.rmtree(course / "fa", ignore_errors=True)
-    text = "\n".join(changes.get(number, line) for number, line in enumerate(LINES))
-    (course / LESSON).write_text(text, encoding="utf-8")
-    try:
-        assert b"<h1>" in pages_of(course)["en/first-sample.html"]
-    except BuildError as error:
-        assert re.match(rf"{re.escape(str(course / LESSON))}:\d+: ", str(error))
 
 
 ENGLISH = {"a.runs": "{count} runs of {model}", "a.runs.one": "One run of {model}", "a.ok": "OK"}

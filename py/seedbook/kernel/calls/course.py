@@ -1,5 +1,6 @@
 """Runs a lesson's code for `seedbook build --check`, which judges the results."""
 
+import builtins
 import contextlib
 import io
 import math
@@ -18,6 +19,9 @@ from seedbook.kernel.checks import check_answer
 from seedbook.kernel.execute import execute
 from seedbook.kernel.outputs import display_result
 from seedbook.kernel.tracebacks import describe
+
+#: Ends a loop that waits for some other answer.
+MAX_ANSWERS = 100
 
 
 async def run_cells(cells: list[dict[str, Any]], files: list[str]) -> list[dict[str, Any]]:
@@ -60,10 +64,28 @@ def _fresh_start(files: list[str]) -> Iterator[str]:
             shutil.copy(name, folder)
         with (
             contextlib.chdir(folder),
+            _answering(),
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()),
         ):
             yield folder
+
+
+@contextlib.contextmanager
+def _answering() -> Iterator[None]:
+    """Nobody is there to type, so `input()` gets what serves as a word and as a number."""
+    answers, asking = ["1"] * MAX_ANSWERS, builtins.input
+
+    def answer(_prompt: object = "") -> str:
+        if not answers:
+            raise EOFError(f"input() was answered with 1 {MAX_ANSWERS} times")
+        return answers.pop()
+
+    vars(builtins)["input"] = answer
+    try:
+        yield
+    finally:
+        vars(builtins)["input"] = asking
 
 
 async def _read(code: str, names: list[str], namespace: dict[str, Any]) -> dict[str, Any]:

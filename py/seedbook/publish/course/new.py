@@ -22,7 +22,8 @@ def create_course(folder: Path) -> None:
             shutil.copyfile(source, target)  # Not its permissions: it may be installed read-only.
     name = folder.resolve().name
     # Two teachers' courses on one host must not share their students' saved work.
-    course_id = "-".join([*re.findall(r"[a-z0-9]+", name.lower()), secrets.token_hex(3)])
+    words = re.findall(r"[a-z0-9]+", name.lower()) or ["course"]
+    course_id = "-".join([*words, secrets.token_hex(3)])
     title = re.sub(r"[-_]+", " ", name)
     settings = (folder / FILE_NAME).read_text(encoding="utf-8")
     settings = settings.replace('"my-course"', f'"{course_id}"').replace(

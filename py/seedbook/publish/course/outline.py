@@ -31,6 +31,11 @@ _OPTIONS = {
 }
 _LESSON_CODE = ("cell", "figures")
 _EXERCISE_CODE = ("starter", "check", "wrong", "solution")
+# Quarto's and MyST's cells, and ours with `python` misspelt or left out.
+_MEANT_TO_RUN = re.compile(
+    rf"\{{(?:python|pyodide|code-cell)|(?:\S+\s+)?(?:{'|'.join(_LESSON_CODE + _EXERCISE_CODE)})\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,15 @@ def _checked(nodes: list[Node], outline: Outline) -> Iterator[tuple[Node, Place]
                 raise outline.place_of(inner).error(
                     "This cannot stand inside a list or a quotation. Start it at the margin."
                 )
+        if node.type == "code_block" and re.match(r"\s*(?:```|:::)", node.content):
+            raise place.error(
+                "This is indented, so it would only be shown. Start it at the margin."
+            )
         if node.type == "fence":
+            if not _role(node) and _MEANT_TO_RUN.match(node.info.strip()):
+                raise place.error(
+                    "Open code that runs as in ```python cell ID, and code to show with ```python."
+                )
             # An unclosed fence runs on to the next block's closing fence, or to the file's end.
             opens_another = re.search(rf"^{node.markup}\w", node.content, re.MULTILINE)
             last_line = outline.source_of([node]).partition("\n")[2].rpartition("\n")[2]

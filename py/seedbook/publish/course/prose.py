@@ -33,6 +33,15 @@ _SLIPS = {
     re.compile(r"\] *[(（]=\w"): "Write a figure with no space inside, as in `[0.918](=best)`.",
     re.compile(r"\*\*[「『（]|[」』）。、]\*\*"): "Bold cannot start or end on this punctuation. "
     "Put it outside the `**`.",
+    re.compile("<!--"): "HTML is shown as text, so students would read this comment. Remove it.",
+    re.compile(r"!\[[^\[\]]*\]\("): "Give a picture's path from the lesson's folder, inside `<>` "
+    "if it has spaces: `![A plot](<../images/my plot.png>)`.",
+    re.compile(
+        r"^(?:：：：|:: ?(?:note|slider|picker|predict|exercise|choice|blank|match)\b)"
+    ): "A box opens and closes with three plain colons, `:::`.",
+    re.compile(
+        r"^＠(?:cell|lessons|hint|mistake|solution|why)"
+    ): "Start this line with a plain `@`.",
 }
 
 
@@ -53,6 +62,8 @@ def lesson_id(file_name: str) -> str:
 def local_path(target: str) -> str | None:
     """The file that a link names, if it is in the course."""
     address = urlsplit(target)
+    if len(address.scheme) == 1:  # A Windows drive.
+        return unquote(target).replace("\\", "/")
     is_local = not (address.scheme or address.netloc or target.startswith(FIGURE))
     return unquote(address.path) if is_local and address.path else None
 

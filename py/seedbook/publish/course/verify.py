@@ -16,6 +16,13 @@ from seedbook.publish.course.prose import FIGURE
 #: holds the course's data files. Raises `RunError` if no answer comes.
 Run = Callable[[str, dict[str, Any]], list[dict[str, Any]]]
 
+_ADVICE = {
+    "NameError": " Is a cell missing from `needs`?",
+    "FileNotFoundError": " Is it in data/, and does the code hold its whole name?",
+    "UnicodeDecodeError": " `seedbook.read_table` reads a table as Excel saved it.",
+    "ModuleNotFoundError": " Is it in `packages` in course.toml, and installed with micropip?",
+}
+
 
 class RunError(Exception):
     pass
@@ -120,8 +127,7 @@ def _cell_problems(cell: Cell, error: dict[str, Any] | None) -> Iterator[str]:
     if error is None and cell.raises:
         yield f"{cell.code.place}: `{cell.id}` should raise {cell.raises}, but it ran."
     elif error and error["type"] != cell.raises:
-        advice = " Is a cell missing from `needs`?" if error["type"] == "NameError" else ""
-        yield _failure(cell.code, f"`{cell.id}`", error) + advice
+        yield _failure(cell.code, f"`{cell.id}`", error) + _ADVICE.get(error["type"], "")
 
 
 def _failure(code: Code, subject: str, error: dict[str, Any]) -> str:
