@@ -4,8 +4,9 @@ import { languageOf, translator } from "../i18n";
 
 export const t = translator(strings);
 
-/** In the digits and marks that Python's sentences use, whatever the language. */
-export const grouped = (count: number): string => count.toLocaleString("en");
+/** As Python's sentences write it. A Turkish reader would take a comma for a decimal mark. */
+export const grouped = (count: number): string =>
+  count.toLocaleString("en").replaceAll(",", languageOf() === "tr" ? "\u00a0" : ",");
 
 /** A file's name, or what the page calls a bundled data set, whose id is its name. */
 export function titleOf({ id, name }: Source): string {
