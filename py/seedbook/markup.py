@@ -48,8 +48,9 @@ def html(paragraphs: Sequence[str], tables: Sequence[Tabular]) -> str:
     parts = [f'<p dir="auto">{escape(paragraph)}</p>' for paragraph in paragraphs]
     for table in tables:
         head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in table.header)
+        # <bdi> keeps the minus before its number in a right-to-left table.
         body = "".join(
-            "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>"
+            "<tr>" + "".join(f"<td><bdi>{escape(cell)}</bdi></td>" for cell in row) + "</tr>"
             for row in table.rows
         )
         parts.append(
