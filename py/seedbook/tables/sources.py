@@ -17,6 +17,8 @@ Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+#: chardet tells Turkish from Western text far better when it may also try their ISO forms.
+_RELATED_ENCODINGS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "iso8859-1", "iso8859-9")
 
 
 def read_bytes(source: Source) -> bytes:
@@ -51,16 +53,17 @@ def check_size(size: int) -> None:
         raise SeedbookError(t("table.too_large", limit=grouped(MAX_FILE_BYTES // MEGABYTE)))
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def decode(data: bytes, given: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
     if data.startswith(OLD_EXCEL_SIGNATURE):
         raise SeedbookError(t("table.old_excel"))
     encoding = (
-        encoding
+        given
         or chardet.detect(
             _telling_lines(data),
             max_bytes=len(data) + 1,
-            include_encodings=[*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"],
+            include_encodings=[*ENCODINGS, *_RELATED_ENCODINGS],
+            prefer_superset=True,
             compat_names=False,
             no_match_encoding=None,
         )["encoding"]
@@ -74,7 +77,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise SeedbookError(t("table.unknown_encoding", value=encoding, known=known)) from None
     except ValueError:
         raise SeedbookError(t("table.wrong_encoding", encoding=encoding)) from None
-    return plain(text), "utf-8" if encoding == "ascii" else encoding
+    return plain(text), "utf-8" if not given and text == data else encoding
 
 
 def _telling_lines(data: bytes) -> bytes:

@@ -217,3 +217,8 @@ def test_other_numbers_stay_numbers(name, cell):
 def test_the_first_letter_outside_ascii_may_come_late(encoding, words):
     rows = ["town,x", *["Van,1"] * 50_000, *(f"{word},2" for word in words * 3)]
     assert read_table("\n".join(rows).encode(encoding))["town"].tolist()[-3:] == words
+
+
+def test_a_short_list_of_turkish_names_is_not_taken_for_icelandic():
+    data = "Öğrenci;Boy\r\nŞükrü Işık;170,5\r\nÇağla Güneş;158,0\r\nİpek Doğan;165,5\r\n"
+    assert read_table(data.encode("cp1254"))["Öğrenci"][0] == "Şükrü Işık"
