@@ -75,7 +75,9 @@ def _codes_found(experiment: "Experiment") -> dict[str, list[int]]:
 def _kept_rows(experiment: "Experiment") -> list[str]:
     setup, columns, lines = experiment.setup, experiment.data.columns, []
     for name in filter(None, (setup.target, setup.split_column)):
-        if np.isinf(columns[name].values).any():
+        if limits := experiment.screening.ranges.get(name):
+            lines.append(f"table = table[table[{name!r}].between{limits!r}]")
+        elif np.isinf(columns[name].values).any():
             lines.append(f"table = table[table[{name!r}].abs() < float('inf')]")
         elif columns[name].missing or name in _codes_found(experiment):
             lines.append(f"table = table.dropna(subset=[{name!r}])")

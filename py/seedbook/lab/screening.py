@@ -76,8 +76,9 @@ class Screening:
         self._features = [name for name in self._columns if name not in roles]
         if data.own:
             self._refuse_ambiguous(data.own.questions)
-        if data.own and setup.target:
+        if data.own and setup.target and self._columns[setup.target].kind == "number":
             self._blank_codes(self._columns[setup.target])
+            self._blank_wild(self._columns[setup.target])
         for name in filter(None, roles):
             self._merge_spellings(name)
             self._drop_rows_without(name)
@@ -195,11 +196,21 @@ class Screening:
             self.rare_classes = rare.tolist()
             self._keep(~np.isin(target.values, rare))
 
+    def _note_groups(self) -> None:
+        """Only the user knows whether the model will meet new patients, or the same shops again."""
+        if self._setup.target is None or self._setup.split_column is not None:
+            return
+        if column := next(filter(suspects.names_groups, self.features), None):
+            slots = {"column": column.name, "count": len(column.levels)}
+            self.notes.append(("lab.note.groups", slots))
+
     def _screen_features(self) -> None:
+        self._note_groups()
         for name in self._features:
             if self._columns[name].kind == "number":
                 self._blank_codes(self._columns[name])
-                self._blank_extremes(self._columns[name])
+                self._blank_infinite(self._columns[name])
+                self._blank_wild(self._columns[name])
         for kind, is_useless in (("empty", _is_empty), ("constant", _is_constant)):
             if names := [column.name for column in self.features if is_useless(column)]:
                 self.fix(kind, undoable=False, count=len(names), columns=some(names, 10))
@@ -231,30 +242,36 @@ class Screening:
             found = some(map(column.label, np.unique(column.values[blank])))
             if not self.fix(f"code:{column.name}", value=found, **self._row_numbers(blank)):
                 return
-            values = np.where(blank, np.nan, column.values)
-            self._columns[column.name] = replace(column, values=values)
+            self._blank(column, blank)
         self.codes[column.name] = codes
 
-    def _blank_extremes(self, column: Column) -> None:
-        values = column.values
-        low, high = -LARGEST, LARGEST
-        if (blank := np.abs(values) > high).any():
+    def _blank_infinite(self, column: Column) -> None:
+        if (blank := np.abs(column.values) > LARGEST).any():
             self.fix(f"infinite:{column.name}", undoable=False, **self._row_numbers(blank))
-        finite = values[np.abs(values) <= high]
-        if len(finite) >= suspects.FEWEST_ROWS:
-            first, last = np.quantile(finite, [0.05, 0.95], method="nearest").tolist()
-            reach = WILD * (last - first)
-            wild = ~blank & ((values < first - reach) | (values > last + reach))
-            if reach and 0 < wild.sum() <= 1 + len(finite) / 100:
-                slots = {"value": column.label(values[wild][0]), **self._row_numbers(wild)}
-                if self.fix(f"wild:{column.name}", **slots):
-                    blank |= wild
-            if reach and not (wild & ~blank).any():
-                low, high = max(low, first - reach), min(high, last + reach)
-                self.plausible[column.name] = low, high
-        if blank.any():
+            self._blank(column, blank)
+            self.ranges[column.name] = -LARGEST, LARGEST
+
+    def _blank_wild(self, column: Column) -> None:
+        values = column.values
+        finite = values[np.isfinite(values)]
+        if len(finite) < suspects.FEWEST_ROWS:
+            return
+        first, last = np.quantile(finite, [0.05, 0.95], method="nearest").tolist()
+        reach = WILD * (last - first)
+        low, high = max(-LARGEST, first - reach), min(LARGEST, last + reach)
+        wild = np.isfinite(values) & ((values < low) | (values > high))
+        if not reach or wild.sum() > 1 + len(finite) / 100:
+            return
+        if wild.any():
+            slots = {"value": column.label(values[wild][0]), **self._row_numbers(wild)}
+            if not self.fix(f"wild:{column.name}", **slots):
+                return
+            self._blank(column, wild)
             self.ranges[column.name] = low, high
-            self._columns[column.name] = replace(column, values=np.where(blank, np.nan, values))
+        self.plausible[column.name] = low, high
+
+    def _blank(self, column: Column, rows: NDArray[np.bool_]) -> None:
+        self._columns[column.name] = replace(column, values=np.where(rows, np.nan, column.values))
 
 
 def spelling_key(label: str) -> str:

@@ -19,6 +19,7 @@ PROBE_ROWS = 5000
 #: Rounding a converted value costs less than this, and a real predictor seldom comes as close.
 RESTATING_CORRELATION = 0.9999
 LONGEST_SUM = 60
+FEWEST_GROUPS = 10
 #: What surveys and instruments write for no answer.
 MISSING_CODES = (-9999.0, -999.0, -99.0, 99.0, 999.0, 9999.0)
 #: How many times the range of the other values such a code must lie outside it.
@@ -28,6 +29,9 @@ _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|index|key|kimlik|شناسه|ردیف|معرف)(?:$|[\W_])"
     r"|^(?:no|nr|s[ıi]ra no|#)\.?$)"
     r"|[a-z]I[dD]$|番号|^(?:رقم|شماره)$|^Unnamed: 0$"
+)
+_PERSON_NAME = re.compile(
+    r"(?i)(?:subject|patient|participant|hasta|denek|katılımcı|被験者|患者|بیمار|المريض)(?:.?no)?"
 )
 
 
@@ -45,12 +49,20 @@ def is_id(column: Column) -> bool:
     return bool(counts_rows or shuffled)
 
 
+def names_groups(column: Column) -> bool:
+    """Whether the column is an id that comes back, as a patient's does at each visit."""
+    distinct = len(column.levels)
+    named = _ID_NAME.search(column.name) or _PERSON_NAME.fullmatch(column.name)
+    labels = column.kind == "text" or column.whole
+    return bool(named and labels and FEWEST_GROUPS <= distinct <= len(column.present) * 2 / 3)
+
+
 def missing_codes(column: Column) -> list[float]:
     """The `MISSING_CODES` that cannot be values of this column, whether it holds them or not."""
     values = column.values[np.isfinite(column.values)]
     others = values[~np.isin(values, MISSING_CODES)]
     # Prices end in nines too.
-    if column.kind != "number" or len(others) < FEWEST_ROWS or np.mean(others % 10 == 9) > 0.5:
+    if len(others) < FEWEST_ROWS or np.mean(others % 10 == 9) > 0.5:
         return []
     low, high = float(others.min()), float(others.max())
     gap = CODE_GAP * (high - low)

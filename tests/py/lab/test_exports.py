@@ -38,6 +38,7 @@ def messy():
     table.loc[3, "kind"], table.loc[4, "kind"], table.loc[5, "soil"] = None, "cider", "CLAY"
     table.loc[6, "farm"] = table.loc[7, "soil"] = None
     table.loc[60:61, "weight"] = table.loc[62:63, "price"] = table.loc[64, "grade"] = -999
+    table.loc[65, "price"] = 9e12
     table = pd.concat([table, table[20:50]]).rename(columns={"soil": ATTACK})
     return table.assign(id=range(len(table)))
 

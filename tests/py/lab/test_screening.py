@@ -163,6 +163,20 @@ def test_a_code_for_no_answer_is_missing(values, odd, is_code):
     assert experiment(table, undo=["code:answer"]).X["answer"][0] == odd[0]
 
 
+def test_a_row_with_a_wild_target_is_left_out():
+    table = TABLE.assign(price=[9e12, *TABLE["price"][1:]])
+    assert experiment(table, "price").y.tolist() == TABLE["price"][1:].tolist()
+    assert experiment(table, "price", undo=["wild:price"]).y[0] == 9e12
+
+
+@pytest.mark.parametrize("name", ["subject_id", "Patient"])
+def test_an_id_that_repeats_is_pointed_out_until_it_splits_the_rows(name):
+    table = TABLE.assign(**{name: np.arange(ROWS) // 4})
+    (note,) = experiment(table).notes
+    assert name in note and "grouped split" in note
+    assert not experiment(table, split_column=name).notes
+
+
 def test_an_ambiguous_column_stops_only_an_experiment_that_uses_it():
     table = TABLE.assign(crop=[f"{number},500" for number in RANDOM.integers(1, 99, ROWS)])
     table = table.assign(weight=table["weight"].round().astype(int)).drop(
