@@ -32,7 +32,7 @@ def until_shared(function, *arguments):
     def tasks():
         while len(names) < effective_n_jobs(-1) or len(results) < 6:
             yield delayed(task)(next(numbers))
-    numbers = iter(range(10**6))
+    numbers = iter(range(3000))
     for name, result in Parallel(n_jobs=-1, batch_size=1, return_as="generator")(tasks()):
         names.add(name)
         results.append(result)

@@ -47,7 +47,8 @@ def results_of(
         backend = on_dask.reporting(active)
         function, tasks = on_dask.recoverable(active.client, function, tasks)
     parallel = Parallel(n_jobs=workers, backend=backend, return_as="generator_unordered")
-    results = parallel(delayed(function)(*task) for task in tasks)
+    # A list, so that a backend can tell whether the work is worth starting a worker for.
+    results = parallel([delayed(function)(*task) for task in tasks])
     try:
         yield results
     finally:

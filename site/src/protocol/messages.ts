@@ -80,7 +80,13 @@ export type Request = {
 export type Reply = { value: Data; error: null } | { value: null; error: PythonError };
 
 /** One use of `joblib.Parallel`. `shared` is the data that its tasks refer to. */
-export type Group = { id: number; workers: number; shared: Uint8Array };
+export type Group = {
+  id: number;
+  workers: number;
+  /** How many calls it will make, if that is known. */
+  calls: number | null;
+  shared: Uint8Array;
+};
 
 /** One batch of joblib calls. */
 export type Task = { id: number; pickle: Uint8Array };

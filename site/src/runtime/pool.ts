@@ -15,6 +15,8 @@ const WORKER_BYTES = 250e6;
 const COPIES_OF_DATA = 5;
 /** Work that ends sooner is not worth a helper. */
 const GRACE_MS = 30;
+/** On two cores, a helper's start slows the main Python. Less work than this does not repay it. */
+const WORTH_A_START_MS = 2500;
 const IDLE_MS = 30_000;
 
 type OpenGroup = Group & {
@@ -22,6 +24,8 @@ type OpenGroup = Group & {
   turns: Turn[];
   /** How many more helpers may join. A helper that fails is not replaced. */
   openings: number;
+  openedAt: number;
+  takenByMain: number;
   wakeMain(): void;
   wakeHelpers: (() => void)[];
 };
@@ -39,6 +43,12 @@ export function capacity(dataBytes = 0): number {
   );
 }
 
+function isWorthAStart({ calls, openedAt, takenByMain }: OpenGroup): boolean {
+  if (calls === null || navigator.hardwareConcurrency > 2) return true;
+  const msPerTask = (performance.now() - openedAt) / Math.max(takenByMain, 1);
+  return msPerTask * (calls - takenByMain) > WORTH_A_START_MS;
+}
+
 export class Pool {
   /** Of the running job. */
   language = "en";
@@ -53,6 +63,8 @@ export class Pool {
       queue: [],
       turns: [],
       openings,
+      openedAt: performance.now(),
+      takenByMain: 0,
       wakeMain() {},
       wakeHelpers: [],
     };
@@ -70,7 +82,10 @@ export class Pool {
     const group = this.groups.get(id) as OpenGroup;
     const isHandedBack = group.turns.some((turn) => !turn.result);
     const unstarted = isHandedBack ? undefined : group.queue.shift();
-    if (unstarted) group.turns.push({ id: unstarted.id, result: null });
+    if (unstarted) {
+      group.turns.push({ id: unstarted.id, result: null });
+      group.takenByMain++;
+    }
     if (!group.turns.length)
       await new Promise<void>((resolve) => Object.assign(group, { wakeMain: resolve }));
     return group.turns.splice(0);
@@ -101,6 +116,10 @@ export class Pool {
     while (this.groups.has(group.id) && group.openings > 0) {
       const free = [...this.helpers].find((helper) => !helper.group);
       if (!free && this.helpers.size >= capacity() - 1) return;
+      if (!free && !isWorthAStart(group)) {
+        setTimeout(() => this.recruit(group), GRACE_MS);
+        return;
+      }
       group.openings--;
       void this.serve(free ?? this.hire(), group);
     }

@@ -38,9 +38,10 @@ export interface JobOptions {
 
 /** Code that makes the snapshot, with scikit-learn imported, worth its download. */
 const NEEDS_SNAPSHOT = /\b(sklearn|seedbook|scipy)\b/;
-const USES_POOL = /\b(seedbook|n_jobs)\b/;
 /** The quiet that must follow a job before anything is loaded ahead of need. */
 const SETTLE_MS = 300;
+
+const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
 
 type QueuedJob = {
   run: number;
@@ -61,7 +62,7 @@ class Python {
   private running: QueuedJob | null = null;
   /** What the current worker has been through. */
   private history = { isReady: false, hasRun: false, isWarm: false, written: new Set<string>() };
-  private expected = { snapshot: manifest.inScripts, pool: false };
+  private wantsSnapshot = manifest.inScripts;
   private runs = 0;
   private settleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -81,10 +82,8 @@ class Python {
 
   /** Says what code may be run here, so that a Python that suits it can start early. */
   expect(code: string): void {
-    this.expected.pool ||= USES_POOL.test(code);
     if (!NEEDS_SNAPSHOT.test(code)) return;
-    this.expected.snapshot = true;
-    const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+    this.wantsSnapshot = true;
     if (this.status.state === "off" && !savesData) this.start();
   }
 
@@ -99,7 +98,7 @@ class Python {
     args: Request["args"] = {},
     options: JobOptions = {},
   ): Job<T> {
-    this.expected.snapshot = true;
+    this.wantsSnapshot = true;
     return this.enqueue(target, args, options) as Job<T>;
   }
 
@@ -151,7 +150,7 @@ class Python {
       return;
     }
     this.history = { isReady: false, hasRun: false, isWarm: false, written: new Set() };
-    const worker = new PythonWorker(this.services(), capacity(), this.expected.snapshot);
+    const worker = new PythonWorker(this.services(), capacity(), this.wantsSnapshot);
     this.worker = worker;
     this.setStatus({ state: "starting" });
     worker.ready.then(
@@ -232,8 +231,8 @@ class Python {
     if (!worker?.isRestored || !history.hasRun || history.isWarm) return;
     history.isWarm = true;
     // Whatever fails here is tried again when code needs it.
-    worker.api.warmUp().catch(() => {});
-    if (this.expected.pool) this.pool.warmUp();
+    if (!savesData) worker.api.warmUp().catch(() => {});
+    this.pool.warmUp();
   }
 
   private setStatus(status: Status): void {

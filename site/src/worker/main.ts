@@ -2,6 +2,7 @@
 import type { PyodideAPI } from "pyodide";
 import { openChannel } from "../protocol/channel";
 import type {
+  Group,
   Output,
   PageApi,
   Reply,
@@ -94,7 +95,7 @@ function host(workers: number) {
       return url;
     },
     link: (binary: Uint8Array<ArrayBuffer>) => link(emscripten, binary),
-    openGroup: page.openGroup,
+    openGroup: (group: Group) => page.openGroup(withNulls(group)),
     offer: page.offer,
     nextTurns: page.nextTurns,
     closeGroup: page.closeGroup,

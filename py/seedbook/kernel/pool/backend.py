@@ -64,8 +64,8 @@ class WorkerPool(AutoBatchingMixin, ParallelBackendBase):  # type: ignore[misc]
         try:
             if self._shared is None:
                 self._shared, pickle = pickling.split_off_data(func)
-                group = {"id": self._group, "workers": self._workers, "shared": pickle}
-                host.current.send("openGroup", group)
+                size = {"workers": self._workers, "calls": self.parallel.n_tasks}
+                host.current.send("openGroup", {"id": self._group, **size, "shared": pickle})
             task: dict[str, Any] = {"id": next(_ids), "pickle": pickling.dumps(func, self._shared)}
         except Exception:
             self._own.append(job)

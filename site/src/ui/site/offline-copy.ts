@@ -24,7 +24,7 @@ export async function offerOfflineCopy(place: HTMLElement): Promise<void> {
   const status = h("span", { role: "status" });
   const bar = h("progress", { hidden: true, "aria-label": t("offline.saving") });
   const amount = h("span");
-  const button = h("button", { type: "button" });
+  const button = h("button", { type: "button", class: "button" });
   place.replaceChildren(status, bar, amount, button);
 
   function show(text: string, label = "", action: (() => unknown) | null = null): void {
