@@ -2,17 +2,19 @@
 
 import tempfile
 import time
+from pathlib import Path
 
 from bench.ratios import Ratio
 from bench.visits import (
     DIGITS,
     both_sides,
     median_times,
-    peak_tab_megabytes,
+    tab_megabytes,
     timed,
     wait_until_quiet,
 )
-from support.cells import printed
+from support.cells import cells_page, printed
+from support.offline import build_offline_folder
 from support.slow_link import gzipped, slow_link
 
 IMPORT = "import sklearn\nprint(sklearn.__version__)"
@@ -46,6 +48,7 @@ STAY_SECONDS = 20
 def measure():
     with both_sides() as (ours, stock):
         yield from first_visits(ours, stock)
+        yield offline_visit(ours, stock)
         yield from return_visits(ours, stock)
         for work, code in FIRST_IMPORTS.items():
             times = median_times(after_ready(ours, code), after_ready(stock, code))
@@ -79,7 +82,7 @@ def first_visits(ours, stock):
     memory = []
 
     def note_memory(page):
-        memory.append((peak_tab_megabytes(), float(printed(page, HEAP))))
+        memory.append((tab_megabytes("VmHWM"), float(printed(page, HEAP))))
 
     times = median_times(
         visit(ours, FIVE_SEEDS, then=note_memory), visit(stock, FIVE_SEEDS_PLAIN, then=note_memory)
@@ -93,6 +96,22 @@ def first_visits(ours, stock):
     for work, code in {"print(1)": "print(1)", "NumPy alone": "import numpy"}.items():
         times = median_times(visit(ours, code), visit(stock, code))
         yield Ratio(f"First visit, to {work}", *times, at_least=1)
+
+
+def offline_visit(ours, stock):
+    with tempfile.TemporaryDirectory() as stick:
+        address = build_offline_folder(Path(stick)) / "bench.html"
+        address.write_text(cells_page(FIVE_SEEDS))
+
+        def from_folder():
+            with ours.browser() as page:
+                start = time.perf_counter()
+                page.goto(address.as_uri())
+                output = printed(page)
+                return time.perf_counter() - start, output
+
+        times = median_times(from_folder, visit(stock, FIVE_SEEDS_PLAIN))
+    return Ratio("Offline folder, to the five-seed result", *times, at_least=2)
 
 
 def return_visits(ours, stock):

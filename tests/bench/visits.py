@@ -90,14 +90,17 @@ def wait_until_quiet(seconds=10):
         pass
 
 
-def peak_tab_megabytes():
-    """Of the largest renderer process, which holds the page and all its workers."""
+def tab_megabytes(field):
+    """Of the largest renderer process, which holds the page and all its workers.
 
-    def peak(process):
+    `field` is Linux's "VmRSS" for now, or "VmHWM" for the peak. Elsewhere it is always now.
+    """
+
+    def size(process):
         status = Path(f"/proc/{process.pid}/status")
         if not status.exists():
             return process.memory_info().rss
-        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1])
+        return 1024 * int(re.search(rf"{field}:\s*(\d+)", status.read_text())[1])
 
     children = psutil.Process().children(recursive=True)
-    return max(peak(p) for p in children if "--type=renderer" in " ".join(p.cmdline())) / 1e6
+    return max(size(p) for p in children if "--type=renderer" in " ".join(p.cmdline())) / 1e6

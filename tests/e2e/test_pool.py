@@ -145,6 +145,21 @@ print(len(list(Path().glob("out-*"))))
     assert printed(pool, code).split() == ["{'5'}", "{6}", "{False}", "{1}", "8"]
 
 
+def test_a_function_that_changes_a_cells_variables_runs_as_in_a_plain_loop(pool):
+    code = """
+import seedbook as sb
+until_shared(lambda i, sweep: i, sb.sweep_function)
+generator, history = np.random.default_rng(0), []
+def score(seed):
+    time.sleep(0.05)
+    history.append(seed)
+    return generator.random()
+scores = sb.sweep_function(score, seeds=12).scores.ravel()
+print(history == list(range(12)), (scores == np.random.default_rng(0).random(12)).all())
+"""
+    assert printed(pool, code) == "True True"
+
+
 def test_an_error_in_a_task_shows_the_students_line(pool):
     error = run(pool, "def fails(i):\n    return 1 / (i - 4)\nuntil_shared(fails)")["error"]
     assert "return 1 / (i - 4)" in error

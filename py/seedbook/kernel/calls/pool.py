@@ -22,8 +22,9 @@ def run(task: bytes) -> bytes | None:
     """None hands the task back to the main Python."""
     _watch.reset()
     with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
-        results = pickling.loads(task, _shared)()
-    if _watch.used_files or figures.are_open():
+        batch, definitions = pickling.loads(task, _shared)
+        results, is_changed = pickling.run_watching(batch, definitions, _shared)
+    if is_changed or _watch.used_files or figures.are_open():
         return None
     outcome = (results, stdout.getvalue(), stderr.getvalue(), _watch.missed_imports)
     return pickling.dumps(outcome, _shared)

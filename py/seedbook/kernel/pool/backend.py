@@ -3,7 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import count
 from typing import Any
@@ -20,6 +20,7 @@ _ids = count(1)
 class Job:
     batch: Callable[[], list[Any]]
     on_done: Callable[[], None]
+    definitions: list[object] = field(default_factory=list)
     results: list[Any] | None = None
 
 
@@ -51,6 +52,7 @@ class WorkerPool(AutoBatchingMixin, ParallelBackendBase):  # type: ignore[misc]
     def start_call(self) -> None:
         self._group = next(_ids)
         self._shared: list[object] | None = None
+        self._is_serial = False
         self._offered: dict[int, Job] = {}
         self._own: deque[Job] = deque()
 
@@ -61,28 +63,41 @@ class WorkerPool(AutoBatchingMixin, ParallelBackendBase):  # type: ignore[misc]
 
     def submit(self, func: Callable[[], list[Any]], callback: Callable[[], None]) -> Job:
         job = Job(func, callback)
-        try:
-            if self._shared is None:
-                self._shared, pickle = pickling.split_off_data(func)
-                size = {"workers": self._workers, "calls": self.parallel.n_tasks}
-                host.current.send("openGroup", {"id": self._group, **size, "shared": pickle})
-            task: dict[str, Any] = {"id": next(_ids), "pickle": pickling.dumps(func, self._shared)}
-        except Exception:
+        if self._is_serial or not self._offer(job):
             self._own.append(job)
-        else:
-            self._offered[task["id"]] = job
-            host.current.send("offer", self._group, task)
         return job
 
     def retrieve_result(self, out: Job, timeout: float | None = None) -> list[Any]:
         while out.results is None:
             if self._own:
-                job = self._own.popleft()
-                _finish(job, job.batch())
+                self._run_here(self._own.popleft())
             else:
                 for turn in host.current.ask("nextTurns", self._group):
                     self._take_turn(self._offered.pop(turn["id"]), turn["result"])
         return out.results
+
+    def _offer(self, job: Job) -> bool:
+        try:
+            if self._shared is None:
+                self._shared, pickle = pickling.split_off_data(job.batch)
+                size = {"workers": self._workers, "calls": self.parallel.n_tasks}
+                host.current.send("openGroup", {"id": self._group, **size, "shared": pickle})
+            job.definitions = pickling.cell_definitions(job.batch, self._shared)
+            pickle = pickling.dumps((job.batch, job.definitions), self._shared)
+        except Exception:
+            return False
+        self._offered[task_id := next(_ids)] = job
+        host.current.send("offer", self._group, {"id": task_id, "pickle": pickle})
+        return True
+
+    def _run_here(self, job: Job) -> None:
+        results, is_changed = pickling.run_watching(job.batch, job.definitions, self._shared or [])
+        if is_changed and not self._is_serial:
+            # Such as a list of results or a generator: other workers would use stale copies.
+            self._is_serial = True
+            host.current.send("closeGroup", self._group)
+            self._own.extend(self._offered.values())
+        _finish(job, results)
 
     def _take_turn(self, job: Job, pickle: bytes | None) -> None:
         if pickle is not None:
