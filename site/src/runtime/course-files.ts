@@ -20,7 +20,8 @@ function scripts(): Record<string, string> {
 /** A page that the course's build did not write has no list of the files, and must ask for it. */
 export async function learnCourseFiles(): Promise<void> {
   if (document.getElementById("course-files") || globalThis.seedbookFileScripts) return;
-  await loadScript("data/index.js").catch(() => {});
+  // A cached list would name scripts that a later edition has deleted.
+  await loadScript(`data/index.js?${Date.now()}`).catch(() => {});
 }
 
 export function courseFilesNamedIn(code: string): string[] {
