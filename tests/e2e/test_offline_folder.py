@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support import lab_page as lab
 from support.cells import button, cells_page, printed, run, start
 from support.courses import expect_five_seeds
 from support.offline import build_offline_folder
@@ -61,6 +62,12 @@ def test_a_lesson_and_the_deck_run(page, folder):
     cell = page.locator(".slides section.present seedbook-cell").last
     button(cell, "Run").click()
     expect(cell).to_contain_text("0.918")
+
+
+def test_the_lab_runs_a_dropped_table(page, folder):
+    page.goto((folder / lab.LAB).as_uri())
+    lab.run(lab.open_table(page, "植物.csv", lab.plants()))
+    expect(page.locator(".answer .plot svg").first).to_be_visible()
 
 
 def test_a_teachers_page_beside_the_script_works(page, folder):
