@@ -111,7 +111,7 @@ def read_record(record: bytes) -> dict[str, Any]:
     return {"setup": json.dumps(setup.to_dict())}
 
 
-def replay(path: str | None, setup: str, record: bytes) -> dict[str, Any]:
+def replay(path: str | None, setup: str, finished: list[Entry], record: bytes) -> dict[str, Any]:
     """The refitted runs are kept too, so that the results can be shown and extended."""
     from seedbook.lab.records import finished_in, replay_on
     from seedbook.records import parse_sweep
@@ -119,10 +119,11 @@ def replay(path: str | None, setup: str, record: bytes) -> dict[str, Any]:
     chosen = _parse(setup)
     result = replay_on(parse_sweep(record), _dataset(path, chosen.dataset, chosen.reading))
     with suppress(SeedbookError):  # A record made with code needs no set-up that can run.
-        for entry in (
-            finished_in(result.replayed, _experiment(path, setup)) if result.replayed else ()
-        ):
-            _keep(entry)
+        experiment = _experiment(path, setup)
+        refitted = finished_in(result.replayed, experiment) if result.replayed else []
+        if experiment.count_finished(finished + refitted) > experiment.count_finished(finished):
+            for entry in refitted:
+                _keep(entry)
     return {"status": result.status, "view": result.view().to_dict()}
 
 

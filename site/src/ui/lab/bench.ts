@@ -102,7 +102,8 @@ export class Bench {
 
   async replay({ name, bytes }: NamedFile): Promise<void> {
     await this.#fit("replaying", async (options) => {
-      const args = { ...this.#tableArguments(this.setup), record: bytes };
+      const finished = this.shelf.runs(this.source, this.plan?.keys ?? []);
+      const args = { ...this.#tableArguments(this.setup), finished, record: bytes };
       const replay = await call<Replay>("replay", args, options([t("lab.replay", { name })]));
       this.replayed = { name, ...replay };
     });

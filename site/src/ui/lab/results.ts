@@ -49,7 +49,7 @@ export function resultsPanel(bench: Bench): HTMLElement {
     });
     onReplay([replayed], () => {
       replay.hidden = !replayed;
-      if (!replayed) return;
+      if (!replayed) return replay.replaceChildren();
       const title = h("h3", { class: "kicker" }, t("lab.replay", { name: replayed.name }));
       replay.dataset.status = replayed.status;
       replay.replaceChildren(title, renderView(replayed.view));
