@@ -68,3 +68,21 @@ def test_a_syntax_error_points_at_its_line(outputs):
 @pytest.mark.parametrize("code", ["raise SystemExit", "raise KeyboardInterrupt"])
 def test_an_exit_is_an_error_like_any_other(outputs, code):
     assert run(code)["type"] == code.removeprefix("raise ")
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("seed = \u06f42", "Type 4 in"),
+        ("seed = 4\u0662", "Type 2 in"),
+        ("max(1\u060c 2)", "Type , in"),
+        ("print(\u00aba\u00bb)", 'Type " in'),
+        ("print\uff081)", "Type ( in"),
+        ("seed = \u200f3", "invisible character"),
+        ("price = 3 \u20ac", "invalid character"),
+    ],
+)
+def test_a_sign_from_another_keyboard_is_explained(outputs, code, advice):
+    error = run(code)
+    assert advice in error["message"]
+    assert (error["type"], error["line"]) == ("SyntaxError", 1)

@@ -1,5 +1,7 @@
 """Reports an exception with the student's lines and the libraries', but not Seedbook's."""
 
+import re
+import unicodedata
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
 from typing import Any
@@ -11,6 +13,9 @@ from seedbook.kernel.execute import SOURCES
 SEEDBOOK = str(Path(__file__).parents[1])
 PLUMBING = (SEEDBOOK, "<frozen importlib")
 MAX_CHARACTERS = 20_000
+INVALID_CHARACTER = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9A-F]{4,6})")
+#: What Persian, Arabic and Japanese keyboards, and phones, type in place of Python's signs.
+LOOKALIKES = dict(zip("،؛٫٪×÷−–—“”„«»「」‘’、。", ',;.%*/---"""""""\'\',.', strict=True))
 
 
 def describe(error: BaseException) -> dict[str, Any]:
@@ -26,10 +31,23 @@ def describe(error: BaseException) -> dict[str, Any]:
         line = error.lineno
     return {
         "type": type(error).__name__,
-        "message": _shorten(str(report)),
+        "message": _keyboard_advice(error) or _shorten(str(report)),
         "traceback": _shorten("".join(report.format(chain=not isinstance(error, SeedbookError)))),
         "line": line,
     }
+
+
+def _keyboard_advice(error: BaseException) -> str | None:
+    """Python only names the code point of a Persian digit or a curly quote."""
+    found = isinstance(error, SyntaxError) and INVALID_CHARACTER.match(str(error))
+    if not found:
+        return None
+    typed = chr(int(found[1], 16))
+    if not typed.isprintable():
+        return t("kernel.invisible_character")
+    plain = LOOKALIKES.get(typed) or unicodedata.normalize("NFKC", typed)
+    plain = str(unicodedata.decimal(typed, plain))
+    return t("kernel.lookalike", typed=typed, plain=plain) if plain.isascii() else None
 
 
 def _trim(report: TracebackException, *, own_lines_only: bool) -> None:
