@@ -190,7 +190,8 @@ def _per_class(
 
 def _brief_count(mean: float) -> str:
     """In three letters where it can be, so that ten classes fit a phone."""
-    return _count(mean if mean < 10 else round(mean)).replace("0.0", ".0")
+    count = _count(mean if mean < 10 else round(mean))
+    return count[1:] if count.startswith("0.") else count
 
 
 def _count(mean: float) -> str:
