@@ -1,12 +1,16 @@
 """Seedbook's sentences, chart labels and errors in the reader's language."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "ja", "fa", "ar", "tr")
 RIGHT_TO_LEFT = ("fa", "ar")
 LOCALES = Path(__file__).parent / "locales"
+
+_ARABIC_LETTER = re.compile("[\u0621-\u064a\u0671-\u06d3]")
+_ONLY_WORDS = re.compile("[\u0621-\u065f\u0671-\u06d3\u200c ]*")
 
 _language = "en"
 
@@ -33,7 +37,16 @@ def t(key: str, /, **values: object) -> str:
     if _language in RIGHT_TO_LEFT:
         # Isolates keep a number, a range or a Latin name in its own order.
         values = {name: f"\u2068{value}\u2069" for name, value in values.items()}
+        template = _right_to_left(template)
     return template.format_map(values)
+
+
+def _right_to_left(template: str) -> str:
+    """Keeps a phrase in order where text runs left to right, as in a chart or a terminal."""
+    if _ONLY_WORDS.fullmatch(template) or not _ARABIC_LETTER.search(template):
+        return template
+    # The isolate orders the phrase. The marks decide `dir="auto"`, and order a run of phrases.
+    return f"\u200f\u2067{template}\u2069\u200f"
 
 
 def grouped(count: int) -> str:

@@ -34,8 +34,7 @@ _LATEX_ESCAPES = str.maketrans(
         "×": r"$\times$",
         "²": r"$^2$",
         "–": "--",
-        "\u2068": "",
-        "\u2069": "",
+        **dict.fromkeys("\u200e\u200f\u2066\u2067\u2068\u2069", ""),
     }
 )
 
