@@ -41,6 +41,8 @@ class Experiment:
         self.data = data
         setup = _with_exact_names(setup, data)
         self.screening = Screening(data, setup)
+        if self.screening.split_column != setup.split_column:
+            setup = replace(setup, split="grouped", split_column=self.screening.split_column)
         self.task: Task = self.screening.task
         self.encoding = Encoding.of(self.screening.features, own=data.own is not None)
         self.X, self.y = self._features(), self._target(setup)

@@ -67,7 +67,9 @@ class Screening:
         self.codes: dict[str, list[float]] = {}
         self.rare_classes: list[float] = []
         self._data, self._setup = data, setup
-        roles = (setup.target, setup.split_column)
+        #: The set-up's own column, or else an id that repeats.
+        self.split_column = setup.split_column or self._find_groups()
+        roles = (setup.target, self.split_column)
         self._columns = {
             name: column
             for name, column in data.columns.items()
@@ -83,9 +85,8 @@ class Screening:
             self._merge_spellings(name)
             self._drop_rows_without(name)
         self.task = self._check_target()
-        if (
-            data.own
-        ):  # The bundled data sets are clean, and keep the columns that they are known by.
+        # The bundled data sets are clean, and keep the columns that they are known by.
+        if data.own:
             self._screen_features()
         if not self._features:
             left_out = " ".join(fix.message for fix in self.fixes if fix.applied)
@@ -196,16 +197,23 @@ class Screening:
             self.rare_classes = rare.tolist()
             self._keep(~np.isin(target.values, rare))
 
-    def _note_groups(self) -> None:
-        """Only the user knows whether the model will meet new patients, or the same shops again."""
-        if self._setup.target is None or self._setup.split_column is not None:
-            return
-        if column := next(filter(suspects.names_groups, self.features), None):
-            slots = {"column": column.name, "count": len(column.levels)}
-            self.notes.append(("lab.note.groups", slots))
+    def _find_groups(self) -> str | None:
+        """A model tested on a patient that it was trained on looks better than it is."""
+        setup = self._setup
+        if not self._data.own or setup.target is None:
+            return None
+        unused = {setup.target, *setup.drop}
+        columns = (column for name, column in self._data.columns.items() if name not in unused)
+        column = next(filter(suspects.names_groups, columns), None)
+        if column is None:
+            return None
+        count = len(column.levels)
+        if setup.split is not None:
+            self.notes.append(("lab.fix.groups.undone", {"column": column.name, "count": count}))
+            return None
+        return column.name if self.fix(f"groups:{column.name}", count=count) else None
 
     def _screen_features(self) -> None:
-        self._note_groups()
         for name in self._features:
             if self._columns[name].kind == "number":
                 self._blank_codes(self._columns[name])

@@ -170,11 +170,19 @@ def test_a_row_with_a_wild_target_is_left_out():
 
 
 @pytest.mark.parametrize("name", ["subject_id", "Patient"])
-def test_an_id_that_repeats_is_pointed_out_until_it_splits_the_rows(name):
-    table = TABLE.assign(**{name: np.arange(ROWS) // 4})
-    (note,) = experiment(table).notes
+def test_rows_of_an_id_that_repeats_stay_on_one_side(name):
+    people = np.arange(ROWS) // 4
+    table = TABLE.assign(**{name: people})
+    made = experiment(table)
+    assert name in fixes(made)[f"groups:{name}"].message
+    assert name not in made.X
+    assert made.setup.split == "grouped"
+    for split in made.plans[0].sweep.splits.indices:
+        assert not set(people[split.train]) & set(people[split.test])
+
+    assert experiment(table, undo=[f"groups:{name}"]).setup.split_column is None
+    (note,) = experiment(table, split="kfold").notes
     assert name in note and "grouped split" in note
-    assert not experiment(table, split_column=name).notes
 
 
 def test_an_ambiguous_column_stops_only_an_experiment_that_uses_it():
@@ -249,7 +257,7 @@ def test_the_proposed_target(table, target):
         (
             "penguins_raw.csv",
             "Species",
-            {"constant", "id:Sample Number", "id:Individual ID", "date:Date Egg"},
+            {"constant", "id:Sample Number", "groups:Individual ID", "date:Date Egg"},
         ),
         ("winequality-red.csv", "quality", {"duplicates"}),
         ("auto-mpg.csv", "mpg", {"id:name"}),
