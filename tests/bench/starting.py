@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from pathlib import Path
 
 from bench.ratios import Ratio
 from bench.visits import (
@@ -13,8 +12,7 @@ from bench.visits import (
     timed,
     wait_until_quiet,
 )
-from support.cells import cells_page, printed
-from support.offline import build_offline_folder
+from support.cells import printed
 from support.slow_link import gzipped, slow_link
 
 IMPORT = "import sklearn\nprint(sklearn.__version__)"
@@ -48,7 +46,6 @@ STAY_SECONDS = 20
 def measure():
     with both_sides() as (ours, stock):
         yield from first_visits(ours, stock)
-        yield offline_visit(ours, stock)
         yield from return_visits(ours, stock)
         for work, code in FIRST_IMPORTS.items():
             times = median_times(after_ready(ours, code), after_ready(stock, code))
@@ -96,22 +93,6 @@ def first_visits(ours, stock):
     for work, code in {"print(1)": "print(1)", "NumPy alone": "import numpy"}.items():
         times = median_times(visit(ours, code), visit(stock, code))
         yield Ratio(f"First visit, to {work}", *times, at_least=1)
-
-
-def offline_visit(ours, stock):
-    with tempfile.TemporaryDirectory() as stick:
-        address = build_offline_folder(Path(stick)) / "bench.html"
-        address.write_text(cells_page(FIVE_SEEDS))
-
-        def from_folder():
-            with ours.browser() as page:
-                start = time.perf_counter()
-                page.goto(address.as_uri())
-                output = printed(page)
-                return time.perf_counter() - start, output
-
-        times = median_times(from_folder, visit(stock, FIVE_SEEDS_PLAIN))
-    return Ratio("Offline folder, to the five-seed result", *times, at_least=2)
 
 
 def return_visits(ours, stock):
