@@ -23,6 +23,7 @@ new PerformanceObserver((list) => {
 """
 #: Seconds from the choice of a file to its preview, and to a checked set-up.
 TIME_LOADING = """() => {
+  self.longestPause = 0;
   self.loading = new Promise((resolve) => {
     let start, preview;
     const elapsed = () => (performance.now() - start) / 1000;
