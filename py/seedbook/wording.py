@@ -65,9 +65,7 @@ def metric_name(name: str) -> str:
 
 
 def versions_used(versions: Mapping[str, str]) -> str:
-    listed = (
-        f"{_LIBRARY_NAMES.get(name, name)}\u00a0{version}" for name, version in versions.items()
-    )
+    listed = (f"{_LIBRARY_NAMES.get(name, name)} {version}" for name, version in versions.items())
     return t("report.versions", versions=", ".join(listed)) if versions else ""
 
 

@@ -64,7 +64,8 @@ def test_each_cell_runs_after_only_what_it_needs(tmp_path):
         "en/1-lesson.md:12: `forgets` raised NameError: name 'n' is not defined. "
         "Is a cell missing from `needs`?",
         "en/1-lesson.md:16: `reads` raised FileNotFoundError: "
-        "[Errno 44] No such file or directory: 'left.txt'.",
+        "[Errno 44] No such file or directory: 'left.txt'. "
+        "Is it in data/, and does the code hold its whole name?",
         "en/1-lesson.md:19: `survives` should raise KeyError, but it ran.",
         "en/1-lesson.md:33: This figure raised NameError: name 'nothing' is not defined.",
         "en/1-lesson.md:29: `divides, with k = 0` raised ZeroDivisionError: division by zero.",
