@@ -98,7 +98,7 @@ def test_the_paragraph_for_a_report_names_the_versions():
 
     sweep = sb.sweep_function(lambda seed: FIVE[seed], seeds=5, metric="accuracy", name="my_net")
     assert sweep.to_text().startswith("Over 5 seeds, my_net had a mean accuracy of 0.911")
-    assert f"scikit-learn\u00a0{sklearn.__version__}" in sweep.to_text()
+    assert f"scikit-learn {sklearn.__version__}" in sweep.to_text()
     assert "| Mean | 0.911 |" in sweep.to_markdown()
     assert r"my\_net" in sweep.to_latex()
     assert r"95\% interval for the mean & 0.901 to 0.921 \\" in sweep.to_latex()
