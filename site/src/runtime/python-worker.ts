@@ -112,7 +112,7 @@ function unpackAhead(assets: Asset[]): PageApi["unpacked"] {
   const ahead = new Map<string, ReturnType<typeof unpack>>();
   let previous: Promise<unknown> = Promise.resolve();
   for (const asset of assets) {
-    const bytes = previous.then(() => unpack(asset));
+    const bytes = previous.then(nextTask).then(() => unpack(asset));
     bytes.catch(() => {});
     ahead.set(asset.name, bytes);
     previous = bytes;
@@ -122,6 +122,15 @@ function unpackAhead(assets: Asset[]): PageApi["unpacked"] {
     ahead.delete(asset.name);
     return bytes;
   };
+}
+
+/** Lets the page draw, and answer the worker. A timer would wait a second in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  }).finally(() => port1.close());
 }
 
 function spawn(services: Partial<PageApi>, onDeath: (detail: string) => void) {
