@@ -18,6 +18,11 @@ const PATCHES = {
       "$1;gaps.push([symName,rtn])",
     ],
     [/of Object\.entries\(GOT\)\)/g, "of gaps=gaps.filter(gap=>gap[1].value==-1))"],
+    // It also provokes an error for each variable that a library exports. Its stack is the cost.
+    [
+      /try\{val\.value=val\.value\}catch\{return true\}/g,
+      "var depth=Error.stackTraceLimit;Error.stackTraceLimit=0;$&finally{Error.stackTraceLimit=depth}",
+    ],
   ],
 };
 

@@ -22,8 +22,9 @@ def study(files):
     from seedbook.lab.experiment import Experiment
     from seedbook.lab.setup import Model, Setup
 
-    tables = [Dataset.from_reading(inspect_table(b64decode(file))) for file in files]
-    made = Experiment(tables[0], Setup(target="kind", models=[Model("tree")], model_seeds=2))
+    tables = [inspect_table(b64decode(file)) for file in files]
+    setup = Setup(target="kind", models=[Model("tree")], model_seeds=2)
+    made = Experiment(Dataset.from_reading(tables[0]), setup)
     outcome = made.run(n_jobs=1)
     same = [[table.to_dict() for table in tables], made.to_dict(), outcome.runs_csv().decode()]
     return {"same": same, "record": outcome.record().decode()}

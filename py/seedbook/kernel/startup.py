@@ -7,6 +7,7 @@ import os
 import random
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from seedbook.i18n import t
 from seedbook.kernel import figures, host, outputs
@@ -24,6 +25,7 @@ def prepare() -> None:
     when_imported("numpy", _speed_up_numpy)
     when_imported("joblib", _register_pool)
     when_imported("threadpoolctl", _skip_thread_pool_search)
+    when_imported("dateutil", _provide_time_zones)
     around_import("sklearn.utils.fixes", _without_pandas)
 
 
@@ -57,6 +59,14 @@ def _register_pool() -> None:
     from seedbook.kernel.pool.backend import WorkerPool
 
     joblib.register_parallel_backend("workers", WorkerPool, make_default=True)
+
+
+def _provide_time_zones() -> None:
+    """Without the system's zones, importing pandas has dateutil unpack all of its own."""
+    zones = Path("/usr/share/zoneinfo")
+    zones.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        zones.symlink_to(Path(__file__).parents[2] / "pytz/zoneinfo")
 
 
 def _skip_thread_pool_search() -> None:

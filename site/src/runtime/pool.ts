@@ -16,7 +16,7 @@ const COPIES_OF_DATA = 5;
 /** Work that ends sooner is not worth a helper. */
 const GRACE_MS = 30;
 /** On two cores, a helper's start slows the main Python. Less work than this does not repay it. */
-const WORTH_A_START_MS = 2500;
+const WORTH_A_START_MS = 4000;
 const IDLE_MS = 30_000;
 
 type OpenGroup = Group & {
