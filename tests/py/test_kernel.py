@@ -51,6 +51,24 @@ def test_a_table_is_shown_as_html(outputs):
     assert "<th>&lt;b&gt;</th>" in outputs[0]["html"]
 
 
+def test_a_crowded_figure_stays_small_and_keeps_its_text(outputs):
+    code = """
+from matplotlib.figure import Figure
+figure = Figure()
+axes = figure.subplots()
+axes.scatter(range(30_000), range(30_000), label="points")
+axes.set(title="دقت مدل MLP", xlabel="正解率")
+axes.legend()
+figure
+"""
+    assert run(code) is None
+    (image,) = outputs
+    assert len(image["data"]) < 200_000
+    assert ">\u2067دقت مدل MLP\u2069<" in image["data"]
+    assert ">正解率<" in image["data"]
+    assert image["alt"] == "Figure: دقت مدل MLP; 正解率; points"
+
+
 def test_a_traceback_keeps_a_functions_own_lines_after_its_cell_is_edited(outputs):
     run("def divide():\n    return 1 / 0", name="edited")
     error = run("# new text\n\ndivide()", name="edited")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from seedbook.i18n import t
-from seedbook.kernel import figures, host, outputs
+from seedbook.kernel import host, outputs
 from seedbook.kernel.import_hooks import around_import, when_imported
 
 
@@ -21,7 +21,6 @@ def prepare() -> None:
             stream.reconfigure(line_buffering=True)
     vars(builtins).update(display=outputs.display, input=read_line)
     os.environ["MPLBACKEND"] = "module://seedbook.kernel.figure_backend"
-    when_imported("matplotlib", figures.configure)
     when_imported("numpy", _speed_up_numpy)
     when_imported("joblib", _register_pool)
     when_imported("threadpoolctl", _skip_thread_pool_search)
