@@ -31,6 +31,7 @@ function host(emscripten) {
     emit: nothing,
     setCutNotice: nothing,
     takeFailedDownload: nothing,
+    prefetch: async () => null,
     link: (binary) => link(emscripten, binary),
   };
 }

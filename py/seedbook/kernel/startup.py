@@ -7,11 +7,19 @@ import os
 import random
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from seedbook.i18n import t
 from seedbook.kernel import host, outputs
 from seedbook.kernel.import_hooks import around_import, when_imported
+
+
+#: The packs that each of these imports reads.
+LARGE_IMPORTS = {
+    "pandas": "pandas dateutil",
+    "matplotlib": "matplotlib mpl_toolkits PIL cycler dateutil kiwisolver packaging pyparsing",
+}
 
 
 def prepare() -> None:
@@ -25,6 +33,8 @@ def prepare() -> None:
     when_imported("joblib", _register_pool)
     when_imported("threadpoolctl", _skip_thread_pool_search)
     when_imported("dateutil", _provide_time_zones)
+    for name, packages in LARGE_IMPORTS.items():
+        around_import(name, partial(_prefetched, packages.split()))
     around_import("sklearn.utils.fixes", _without_pandas)
 
 
@@ -71,6 +81,14 @@ def _provide_time_zones() -> None:
 def _skip_thread_pool_search() -> None:
     """There are no threads to limit, and the search would download OpenBLAS and print a warning."""
     sys.modules["threadpoolctl"].ThreadpoolController._load_libraries = lambda _: None
+
+
+@contextlib.contextmanager
+def _prefetched(packages: list[str]) -> Iterator[None]:
+    """Side by side, and unpacked by the browser, they come sooner than one read at a time."""
+    if host.current.can_wait():
+        host.current.ask("prefetch", packages)
+    yield
 
 
 @contextlib.contextmanager

@@ -94,6 +94,7 @@ function host(workers: number) {
       packs.failedDownload = null;
       return url;
     },
+    prefetch: (labels: string[]) => packs.prefetchPackages(labels),
     link: (binary: Uint8Array<ArrayBuffer>) => link(emscripten, binary),
     openGroup: (group: Group) => page.openGroup(withNulls(group)),
     offer: page.offer,

@@ -32,6 +32,16 @@ export class Packs {
     if (!this.unpacked.has(pack.name)) this.unpacked.set(pack.name, await this.page.unpacked(pack));
   }
 
+  /** The first pack of each package holds what importing it reads. */
+  async prefetchPackages(labels: string[]): Promise<void> {
+    const { packs } = this.indexes[0] as FileIndex;
+    const wanted = labels.flatMap((name) => packs.find(({ label }) => label === name) ?? []);
+    this.page.loading(labels[0] ?? null);
+    // One that fails is tried again, and reported, when it is read.
+    await Promise.allSettled(wanted.map((pack) => this.prefetch(pack)));
+    this.page.loading(null);
+  }
+
   /** For a worker that cannot download packs for itself. */
   async reserveAll(): Promise<void> {
     const reserve = async (pack: Pack) => {
