@@ -18,7 +18,7 @@ from seedbook.records import dump_sweep, parse_sweep
 def measure():
     source = "model = MLPClassifier()\nmodel.fit(X, y)\nprint(model.score(X, y))\n" * 1000
     times = best_times(lambda: sb.audit(source), lambda: list(ast.walk(ast.parse(source))))
-    yield Ratio("Audit 3,000 lines, beside parsing and walking them", *times, at_most=6)
+    yield Ratio("Audit 3,000 lines, beside parsing and walking them", *times, at_most=5)
 
     X = np.random.default_rng(0).normal(size=(100_000, 1))
     guesses = DummyClassifier(strategy="uniform")
