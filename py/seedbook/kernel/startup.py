@@ -14,7 +14,6 @@ from seedbook.i18n import t
 from seedbook.kernel import host, outputs
 from seedbook.kernel.import_hooks import around_import, when_imported
 
-
 #: The packs that each of these imports reads.
 LARGE_IMPORTS = {
     "pandas": "pandas dateutil",
