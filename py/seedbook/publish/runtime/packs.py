@@ -25,7 +25,6 @@ class Asset(TypedDict):
 class Packed(TypedDict):
     index: Asset
     at_start: dict[str, Asset]
-    others: list[Asset]
 
 
 def write_gzip_asset(out: Path, label: str, content: bytes) -> Asset:
@@ -80,7 +79,6 @@ def write_packs(
     return {
         "index": write_gzip_asset(out, "index", index),
         "at_start": dict(zip(at_start, assets, strict=False)),
-        "others": assets[len(at_start) :],
     }
 
 
