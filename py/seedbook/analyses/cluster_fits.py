@@ -14,7 +14,7 @@ from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.statistics.agreement import ABSENT
 from seedbook.sweeps.inputs import count_rows, take_block, take_rows
-from seedbook.sweeps.isolation import describe, isolated
+from seedbook.sweeps.isolation import describe, isolated, self_contained
 from seedbook.sweeps.parts import pack, unpack
 from seedbook.sweeps.seeding import apply_seeds, assign_seeds, final_step
 
@@ -104,6 +104,7 @@ def structureless(estimator: Any, X: Any, seed: int) -> NDArray[Any] | None:
     return np.asarray(np.random.RandomState(0).uniform(low, high, points.shape))
 
 
+@self_contained
 def cluster_once(
     estimator: Any, X: Any, reference: Any, config: dict[str, Any], job: Job
 ) -> Clustering:

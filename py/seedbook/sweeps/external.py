@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.provenance import capture
+from seedbook.sweeps.copying import copy_of
 from seedbook.sweeps.execution import AllRunsFailed, complete
 from seedbook.sweeps.isolation import describe, isolated
 from seedbook.sweeps.parts import Metric, Run, RunKey, Splits
@@ -32,6 +33,7 @@ def sweep_function(
     """Call `func(seed)` for each seed, and report on the scores that it returns.
 
     The global generators of NumPy and Python are seeded for each call, and restored after it.
+    The calls run in order. With `n_jobs` other than 1, each works on its own copy of `func`.
     """
     if not callable(func):
         raise SeedbookError(t("sweep.error.function", value=repr(func)))
@@ -44,22 +46,23 @@ def sweep_function(
         versions=library_versions(),
         provenance=capture(),
     )
+    workers = 1 if n_jobs is None else n_jobs
     try:
-        return complete(sweep, _call, lambda key: (func, key), n_jobs)
+        return complete(sweep, _call, lambda key: (func, key, workers != 1), workers)
     except AllRunsFailed as failure:
         # A worker sends back only the message. One more call shows the line in the user's code.
         try:
             with isolated(sweep.model_seeds[0]):
-                func(sweep.model_seeds[0])
+                (func if workers == 1 else copy_of(func))(sweep.model_seeds[0])
         except Exception as error:
             raise failure from error
         raise
 
 
-def _call(func: Callable[[int], float], key: RunKey) -> Run:
+def _call(func: Callable[[int], float], key: RunKey, on_a_copy: bool) -> Run:
     try:
         with isolated(key[1]) as warned:
-            score = as_score(func(key[1]))
+            score = as_score((copy_of(func) if on_a_copy else func)(key[1]))
     except Exception as error:
         return Run(*key, error=describe(error))
     return Run(*key, score=score, converged=warned.converged, warnings=tuple(warned.messages))

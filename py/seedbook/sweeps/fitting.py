@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.metrics import accuracy_score
 
 from seedbook.sweeps.inputs import take_block, take_rows
-from seedbook.sweeps.isolation import describe, isolated
+from seedbook.sweeps.isolation import describe, isolated, self_contained
 from seedbook.sweeps.order import TwoStreams, networks
 from seedbook.sweeps.parts import Run, RunKey
 from seedbook.sweeps.scoring import Scoring, as_score
@@ -36,6 +36,7 @@ class Recipe:
     groups: Mapping[str, NDArray[Any]]
 
 
+@self_contained
 def run_one(
     recipe: Recipe,
     X: Any,

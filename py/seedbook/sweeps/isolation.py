@@ -4,15 +4,17 @@ import random
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import parallel_config
 from sklearn.exceptions import ConvergenceWarning
+
+Task = TypeVar("Task", bound=Callable[..., Any])
 
 IN_BROWSER = sys.platform == "emscripten"
 _MAX_WARNINGS = 3
@@ -57,6 +59,16 @@ def isolated(seed: int) -> Iterator[Warned]:
         finally:
             np.random.set_state(numpy_state)
             random.setstate(python_state)
+
+
+def self_contained(task: Task) -> Task:
+    """Lets the browser's pool run a task in any Python, and ahead of its turn.
+
+    The task must fit inside `isolated`, leave its arguments as they are, and return plain data.
+    The pool checks that the arguments hold only data and the libraries' own code.
+    """
+    vars(task)["is_self_contained"] = True
+    return task
 
 
 def describe(error: BaseException) -> str:
