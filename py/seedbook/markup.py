@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from html import escape
+from html import escape as escape_html
 from typing import Protocol
 
 
@@ -18,8 +18,12 @@ class Tabular(Protocol):
     def note(self) -> str | None: ...
 
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
-_MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#]")
+# Controls drive a terminal and are not allowed in SVG, and half a surrogate pair cannot be saved.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+# Marks that are special anywhere, then those that would make an address a link.
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~^$#@]|:(?=//)|(?<=www)\.")
+_MARKDOWN_LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
+_LATEX_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -29,14 +33,27 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        # At the start of a row, the \\ before them would take these two for its own.
         "[": "{[}",
+        "*": "{*}",
         "±": r"$\pm$",
         "×": r"$\times$",
         "²": r"$^2$",
         "–": "--",
-        **dict.fromkeys("\u200e\u200f\u2066\u2067\u2068\u2069", ""),
+        **dict.fromkeys("\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
     }
 )
+
+
+def printable(words: str) -> str:
+    """With a space for characters that no format can show. Line feeds stay."""
+    return _UNPRINTABLE.sub(" ", words)
+
+
+def escape(words: str) -> str:
+    """For HTML's text and attributes."""
+    return escape_html(printable(words))
 
 
 def text(paragraphs: Sequence[str], tables: Sequence[Tabular]) -> str:
@@ -72,12 +89,16 @@ def markdown(paragraph: str, tables: Sequence[Tabular]) -> str:
         "\n".join([line(table.header), line(["---"] * len(table.header)), *map(line, table.rows)])
         for table in tables
     ]
-    return "\n\n".join([plain(paragraph), *blocks])
+    opening = _MARKDOWN_LIST_MARK.sub(r"\1\\", plain(paragraph).lstrip())
+    return "\n\n".join([opening, *blocks])
 
 
 def latex(paragraph: str, tables: Sequence[Tabular]) -> str:
+    """The tables need the package booktabs."""
+
     def plain(words: str) -> str:
-        return _one_line(words).translate(_LATEX_ESCAPES)
+        parts = _LATEX_LIGATURE.split(_one_line(words))
+        return "{}".join(part.translate(_LATEX_ESCAPES) for part in parts)
 
     def line(cells: Sequence[str]) -> str:
         return " & ".join(map(plain, cells)) + r" \\"
@@ -85,8 +106,8 @@ def latex(paragraph: str, tables: Sequence[Tabular]) -> str:
     lines = [plain(paragraph)]
     for table in tables:
         columns = "l" + "r" * (len(table.header) - 1)
-        lines += ["", rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(table.header), r"\hline"]
-        lines += [*map(line, table.rows), r"\hline", r"\end{tabular}"]
+        lines += ["", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(table.header)]
+        lines += [r"\midrule", *map(line, table.rows), r"\bottomrule", r"\end{tabular}"]
     return "\n".join(lines)
 
 
@@ -104,8 +125,8 @@ def _text_table(table: Tabular) -> str:
 
 
 def _one_line(words: str) -> str:
-    """Line breaks would end a table's row, and other controls would drive a terminal."""
-    return _CONTROLS.sub(" ", words)
+    """Line breaks would end a table's row."""
+    return printable(words).replace("\n", " ")
 
 
 def _width(words: str) -> int:

@@ -3,9 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from seedbook import markup
+from seedbook.errors import SeedbookError
+from seedbook.files import FilePath, write_file
+from seedbook.i18n import t
 
 VIEW_MIME = "application/vnd.seedbook.view+json"
 # Our specifications are valid in both versions, and each notebook front end knows only some.
@@ -41,14 +45,15 @@ class Chart:
         return {
             "title": self.title,
             "description": self.description,
-            "spec": dict(self.spec),
+            "spec": _printable(self.spec),
             "table": self.table.to_dict(),
         }
 
     def standalone(self, width: int = FIXED_WIDTH) -> dict[str, Any]:
         """The specification with its title and a width, for use outside our pages."""
         sized = {"width": width} if self.spec.get("width") == "container" else {}
-        return {**self.spec, "title": self.title, "description": self.description, **sized}
+        words = {"title": self.title, "description": self.description}
+        return dict(_printable({**self.spec, **words, **sized}))
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,21 @@ class Result(ABC):
         view = self.view()
         return Plot(view.sentence, tuple(view.charts))
 
+    def save_chart(self, path: FilePath, chart: int = 0) -> None:
+        """Write a chart as SVG, PDF or PNG, as `path` ends. `chart` counts from 0."""
+        from seedbook.charts.rendering import FORMATS, render
+
+        charts = self.view().charts
+        file_format = Path(path).suffix.lower().removeprefix(".")
+        if file_format not in FORMATS:
+            raise SeedbookError(t("report.chart.format", path=path))
+        if not charts:
+            raise SeedbookError(t("report.chart.none"))
+        if chart not in range(len(charts)):
+            known = ", ".join(f"{at} ({each.title})" for at, each in enumerate(charts))
+            raise SeedbookError(t("report.chart.unknown", value=repr(chart), known=known))
+        write_file(path, *render([charts[int(chart)].standalone()], file_format))
+
     def to_text(self) -> str:
         """The paragraph to paste in a report."""
         return self._copy("text")
@@ -103,6 +123,7 @@ class Result(ABC):
         return self._copy("markdown")
 
     def to_latex(self) -> str:
+        """The paragraph and the main table, which needs the package booktabs."""
         return self._copy("latex")
 
     def _copy(self, kind: str) -> str:
@@ -136,6 +157,16 @@ class Plot(Result):
 
     def view(self) -> View:
         return View(self.sentence, charts=self.charts)
+
+
+def _printable(spec: Any) -> Any:
+    if isinstance(spec, str):
+        return markup.printable(spec)
+    if isinstance(spec, list | tuple):
+        return [_printable(each) for each in spec]
+    if isinstance(spec, Mapping):
+        return {key: _printable(value) for key, value in spec.items()}
+    return spec
 
 
 def _text_bundle(view: View) -> dict[str, Any]:

@@ -98,9 +98,11 @@ def _plot(sweep: Sweep, data: Spec, marks: list[Spec]) -> Spec:
     else:
         encoding["y"] = {**scattered, "axis": None}
     if sweep.scores.size <= MOST_TOOLTIPS:
+        # Vega-Lite puts this title into an expression, and escapes only its quotation marks.
+        metric = " ".join(metric_name(sweep.metric.name).split()).replace("\\", "\\\\")
         encoding["tooltip"] = [
             *({"field": _FIELDS[each], "title": factor_title(sweep, each)} for each in factors),
-            quantity("score", metric_name(sweep.metric.name)),
+            quantity("score", metric),
         ]
     # Irrational steps spread any grid of seeds evenly, so that equal scores stay apart.
     steps = zip(factors[labelled:], (0.6180339887, 0.7548776662, 0.5698402910), strict=False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seedbook.charts.parts import MOST_TOOLTIPS, Spec, quantity, short, specification
+from seedbook.markup import printable
 from seedbook.statistics.spread import Floats
 
 _PALE, _DEEP = "#e3eff9", "#0f4c81"
@@ -54,7 +55,7 @@ def heat_map(
 
 def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
     # Cells go by position: two labels can look alike, and users' text stays out of field names.
-    names = json.dumps(list(side.labels))
+    names = json.dumps([printable(label) for label in side.labels])
     return {
         "field": field,
         "type": "ordinal",

@@ -31,7 +31,7 @@ def compare(
     if len(records) < 2:
         raise click.UsageError("Give at least two records. To make them: seedbook sweep --save")
     from seedbook.analyses.comparison import compare as compare_sweeps
-    from seedbook.lab.figures import comparison_figures
+    from seedbook.lab.plain_results import comparison_figures
     from seedbook.records import load_sweep
 
     sweeps = [load_sweep(path) for path in records]

@@ -150,18 +150,30 @@ def _run(
         echo_json(outcome.figures())
     else:
         click.echo(_as_text(outcome))
-    for path, (kind, model) in files.items():
-        write_file(path, _export(outcome, kind, model, table))
-        if not quiet:
-            click.echo(t("cli.wrote", path=path), err=True)
+    _write_exports(outcome, files, table, quiet=quiet)
     journal.remove()
     if outcome.failed:
         raise SystemExit(CHECK_FAILED)
 
 
-def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
-    from seedbook.lab.report import draw_on_desktop
+def _write_exports(
+    outcome: "Outcome", files: dict[Path, tuple[str, int]], table: str, *, quiet: bool
+) -> None:
+    """A file that cannot be made does not keep the others from being written."""
+    failures = []
+    for path, (kind, model) in files.items():
+        try:
+            write_file(path, _export(outcome, kind, model, table))
+        except SeedbookError as error:
+            failures.append(str(error))
+        else:
+            if not quiet:
+                click.echo(t("cli.wrote", path=path), err=True)
+    if failures:
+        raise SeedbookError(" ".join(dict.fromkeys(failures)))
 
+
+def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
     if kind == "save":
         return outcome.record(model)
     if kind == "save_model":
@@ -170,8 +182,20 @@ def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
         return outcome.runs_csv()
     if kind == "python":
         return outcome.python(table).encode()
+    drawings = iter(_drawings(outcome))
     # A report is passed on, and should not tell where the file is kept.
-    return outcome.report(draw_on_desktop, Path(table).name).encode()
+    return outcome.report(lambda _: next(drawings, b"").decode(), Path(table).name).encode()
+
+
+def _drawings(outcome: "Outcome") -> list[bytes]:
+    from seedbook.charts.rendering import render
+
+    specs = [chart.standalone() for section in outcome.sections() for chart in section.view.charts]
+    try:
+        return render(specs, "svg")
+    except SeedbookError as error:
+        click.echo(markup.text([t("cli.report_without_charts", message=error)], []), err=True)
+        return []
 
 
 def _as_text(outcome: "Outcome") -> str:

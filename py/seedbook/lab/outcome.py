@@ -13,7 +13,7 @@ import seedbook as sb
 from seedbook.errors import SeedbookError
 from seedbook.i18n import grouped, t
 from seedbook.lab.datasets import BUNDLED
-from seedbook.lab.figures import outcome_figures, run_rows
+from seedbook.lab.plain_results import outcome_figures, run_rows
 from seedbook.lab.prediction_errors import errors_view
 from seedbook.lab.spreadsheet import to_csv
 from seedbook.sweeps.sweep import Sweep

@@ -2,26 +2,21 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seedbook import markup
 from seedbook.i18n import RIGHT_TO_LEFT, get_language, t
+from seedbook.markup import escape
 from seedbook.view import Chart, Table
 
 if TYPE_CHECKING:
     from seedbook.lab.outcome import Outcome, Section
 
+#: Gives a chart's SVG, or nothing if it could not be drawn.
 Draw = Callable[[Chart], str]
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-
-
-def draw_on_desktop(chart: Chart) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(chart.standalone(), allowed_base_urls=[])
 
 
 def html_report(outcome: "Outcome", draw: Draw, file_name: str) -> str:
@@ -70,8 +65,10 @@ def _section(section: "Section", draw: Draw) -> str:
 
 
 def _figure(chart: Chart, draw: Draw) -> str:
+    if not (drawing := draw(chart)):
+        return f"<p>{escape(t('report.chart.as_table'))}</p>\n{_tables([chart.table])}"
     # As an image, a drawing can run no script, whatever a label in it says.
-    source = f"data:image/svg+xml;base64,{b64encode(draw(chart).encode()).decode()}"
+    source = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
     return (
         f'<figure><img src="{source}" alt="{escape(chart.description)}"></figure>\n'
         f"<details><summary>{escape(t('lab.report.as_table'))}</summary>"

@@ -17,11 +17,13 @@ def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _inert(cell: object) -> object:
     if isinstance(cell, str):
-        start = unicodedata.normalize("NFKC", cell).lstrip()
+        # A spreadsheet may skip spaces and invisible characters before it looks for a formula.
+        visible = (each for each in cell if unicodedata.category(each)[0] not in "CZ")
+        start = unicodedata.normalize("NFKC", next(visible, ""))
         return f"'{cell}" if start.startswith(_FORMULA_STARTS) else cell
     return cell

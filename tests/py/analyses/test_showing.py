@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-import vl_convert
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -18,6 +17,7 @@ from sklearn.datasets import load_wine
 from sklearn.tree import ExtraTreeClassifier
 
 import seedbook as sb
+from seedbook.charts.rendering import render
 from seedbook.view import VEGA_LITE_MIMES, VIEW_MIME
 from seedbook.wording import amount, number
 
@@ -38,8 +38,9 @@ def results():
 
 
 def test_every_chart_draws_with_marks(results):
-    for chart in (chart for result in results for chart in result.plot().charts):
-        svg = vl_convert.vegalite_to_svg(chart.standalone(360))
+    charts = [chart for result in results for chart in result.plot().charts]
+    drawings = render([chart.standalone(360) for chart in charts], "svg")
+    for chart, svg in zip(charts, map(bytes.decode, drawings), strict=True):
         drawing = ElementTree.fromstring(svg)
         assert float(drawing.get("width")) <= 380
         assert re.search(r"mark-(symbol|rect) role-mark[^>]*><path", svg), chart.title

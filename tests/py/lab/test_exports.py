@@ -12,11 +12,12 @@ import pandas as pd
 import pytest
 
 from seedbook import read_table
+from seedbook.charts.rendering import render
 from seedbook.lab.datasets import Dataset
 from seedbook.lab.experiment import Experiment
 from seedbook.lab.records import finished_in, replay_on, setup_of
-from seedbook.lab.report import draw_on_desktop
 from seedbook.lab.setup import Model, Setup
+from seedbook.lab.spreadsheet import to_csv
 from seedbook.models import parse_model
 from seedbook.records import parse_sweep
 from support.lab import dataset, experiment, orchard
@@ -128,6 +129,11 @@ def test_the_runs_open_safely_in_a_spreadsheet(attacked):
     assert "\"'=1+1;" in text
 
 
+@pytest.mark.parametrize("start", ["\t", "\x00", "\ufeff ", "\u200b", "\u3000"])
+def test_a_formula_cannot_hide_behind_an_invisible_character(start):
+    assert to_csv([[f"{start}＝1+1"]]).decode("utf-8-sig").startswith("\"'")
+
+
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
@@ -142,7 +148,10 @@ class Page(HTMLParser):
 
 
 def test_the_report_is_self_contained_and_inert(attacked):
-    page = Page(attacked.report(draw_on_desktop, "<script>x</script>.csv"))
+    specs = [chart.standalone() for each in attacked.sections() for chart in each.view.charts]
+    drawings = render(specs, "svg")
+    report = attacked.report(lambda _: drawings.pop(0).decode(), "<script>\udce9</script>.csv")
+    page = Page(report.encode().decode())
     assert ATTACK in page.text
     assert attacked.sentence in page.text
     assert not {"script", "link", "iframe", "svg"} & {tag for tag, _ in page.tags}
