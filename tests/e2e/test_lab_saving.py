@@ -93,7 +93,9 @@ def test_a_link_carries_the_set_up_and_no_data_and_runs_nothing(new_context, sit
     other = visit(watched(new_context()), address)
     expect(other.locator(".lab-notices")).to_contain_text("has the column “species”")
     lab.open_table(other, "their copy.csv", lab.plants())
-    assert other.evaluate("seen.calls") == ["lab.begin", "lab.begin", "lab.read", "lab.plan"]
+    assert other.evaluate("seen.calls") == [
+        f"lab.{name}" for name in ("begin", "why_unsuited", "begin", "read", "plan")
+    ]
     assert lab.scores(lab.run(other)) == ours
 
     # Another language finds the table and the runs by the set-up in the address.
@@ -104,6 +106,88 @@ def test_a_link_carries_the_set_up_and_no_data_and_runs_nothing(new_context, sit
     expect(persian).to_contain_text(re.compile("[\u0600-\u06ff]"))
     assert sorted(re.findall(r"0\.\d+", persian.inner_text())) == sorted(figures)
     assert "lab.run" not in other.evaluate("seen.calls")
+
+
+def test_a_link_or_a_record_leaves_other_tables_as_they_were(new_context, site):
+    def seeds_kept_with(name):
+        press(page, "Change table")
+        page.reload()
+        press(page, name)
+        return lab.field(lab.settled(page), "Model seeds").input_value()
+
+    sender = new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+    lab.open_table(visit(sender, site.url + lab.LAB), "right.csv", lab.visits())
+    expect(lab.field(sender, "Column of groups")).to_have_value("patient_id")
+    lab.pick_models(sender, "Decision tree")
+    lab.enter(sender, "Model seeds", "2")
+    theirs = lab.scores(lab.run(sender))
+    address, record = copied(sender, "Copy link"), lab.saved(sender, "Record")
+    sender.close()
+
+    page = visit(new_context().new_page(), site.url + lab.LAB)
+    wrong = {"plants.csv": lab.plants(), "alike.csv": lab.visits(seed=1)}
+    for name, content in wrong.items():
+        lab.enter(lab.open_table(page, name, content), "Model seeds", "7")
+    lab.drop(lab.settled(page), ("record.json", record))
+    expect(page.locator(".lab-notices")).to_contain_text("To replay record.json")
+    # The right columns are not enough for a record, which goes on to the next table.
+    lab.open_table(page, "alike.csv", wrong["alike.csv"])
+    expect(page.locator(".replay")).to_have_attribute("data-status", "different")
+    lab.drop(lab.settled(page), ("right.csv", lab.visits()))
+    expect(page.locator(".replay")).to_have_attribute("data-status", "exact")
+    lab.enter(lab.settled(page), "Model seeds", "3")
+    expect(page.locator(".replay")).to_be_hidden()
+
+    lab.settled(page).evaluate("address => { location.href = address }", address)
+    expect(page.locator(".lab-notices")).to_contain_text("This link holds a set-up")
+    lab.drop(page, ("plants.csv", lab.plants()))
+    expect(page.locator("main > .messages")).to_contain_text("There is no column “outcome”")
+    expect(page.locator(".lab-notices")).to_contain_text("This link holds a set-up")
+    lab.open_table(page, "alike.csv", wrong["alike.csv"])
+    lab.open_table(page, "right.csv", lab.visits())
+    assert lab.scores(lab.run(page)) == theirs
+    assert [seeds_kept_with(name) for name in (*wrong, "right.csv")] == ["7", "7", "2"]
+
+
+def test_edits_outlast_more_seeds_leaving_at_once_and_an_undone_removal(page, site):
+    two = {**QUICK, "models": [{"name": "tree"}, {"name": "dummy"}], "margin": 0.5}
+    lab.run(lab.settled(visit(page, lab.link(site, dataset="wine", target="alcohol", **two))))
+    page.get_by_label("Column to predict").select_option("cultivar")
+    lab.enter(page, "Greatest depth", "2")
+    lab.field(page, "Split").select_option("k-fold")
+    lab.enter(page, "Folds", "2.5")
+    expect(lab.settled(page).get_by_role("button", name="Add 5 split seeds")).to_be_hidden()
+    press(page, "Add 5 model seeds")
+    expect(lab.field(page, "Folds")).to_be_focused()
+    lab.enter(page, "Folds", "2")
+    lab.run(page, "Add 5 model seeds")
+    options = "wine -m tree:max_depth=2 -m dummy --split kfold --folds 2 --model-seeds 7"
+    desktop = lab.command_line("sweep", *options.split())
+    assert lab.scores(page) == {model["name"]: model["scores"] for model in desktop["models"]}
+    expect(lab.field(page, "Smallest difference")).to_have_value("")
+
+    # One event edits and the next leaves, so Python cannot have answered in between.
+    lab.field(page, "Folds").evaluate(
+        """field => {
+            field.value = 4;
+            field.dispatchEvent(new Event("change"));
+            document.querySelector(".bench > header .actions").lastChild.click();
+        }"""
+    )
+    page.locator(".lab-saved .open").click()
+    expect(lab.field(lab.settled(page), "Folds")).to_have_value("4")
+
+    press(page, "Change table")
+    press(page, "Remove Wine")
+    press(page, "Wine")
+    lab.pick_models(lab.settled(page), "Dummy baseline")
+    press(lab.run(page), "Change table")
+    press(page, "Undo")
+    page.evaluate(lab.AWAIT_WRITES)
+    page.reload()
+    expect(page.locator(".lab-saved li")).to_contain_text(["Finished runs: 61"])
+    page.locator(".lab-saved .open").click()
+    expect(lab.settled(page).get_by_label("Decision tree")).not_to_be_checked()
 
 
 def test_embed_code_works_in_a_sandboxed_frame(new_context, site):
@@ -131,6 +215,8 @@ def test_stored_links_open_and_bad_ones_are_explained_with_storage_blocked(new_c
     expect(lab.field(page, "Greatest depth")).to_have_value("3")
     expect(lab.run(page).get_by_role("heading", name="Which model is better?")).to_be_visible()
 
+    expect(page.locator(".lab-saved > p")).to_have_attribute("hidden", "")
+
     for address, cause in [
         (site.url + lab.LAB + sample[:-9], "incomplete or damaged"),
         (lab.link(site, version=2), "newer Seedbook"),
@@ -157,6 +243,7 @@ def test_the_sample_of_saved_work_opens_but_never_a_half_saved_table(page, site)
     expect(page.locator(".messages .note.success")).to_be_visible()
     visit(page, site.url + lab.LAB)
     expect(page.get_by_role("button", name="half.csv", exact=True)).to_be_disabled()
+    expect(page.locator(".lab-saved li").last).to_contain_text("Only part of it was saved")
     press(page, "Remove half.csv")
     expect(page.locator(".lab-saved li")).to_have_text([re.compile("heights.csv.*runs: 2")])
     press(page, "heights.csv")

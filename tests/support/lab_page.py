@@ -28,6 +28,12 @@ Worker.prototype.postMessage = function (message, ...rest) {
   return post.call(this, message, ...rest);
 };
 """
+#: A read waits for every write that was begun before it.
+AWAIT_WRITES = """async () => {
+    const result = (ask) => new Promise((end) => { ask.onsuccess = () => end(ask.result); });
+    const database = await result(indexedDB.open("seedbook-work"));
+    await result(database.transaction("versions").objectStore("versions").count());
+}"""
 
 
 def plants(rows=90):
@@ -43,6 +49,16 @@ def plants(rows=90):
         )
     lines += ["P900;4,5;4,5;clay;S0;", lines[2].replace("P1;", "P901;")]
     return "\r\n".join(lines).encode()
+
+
+def visits(seed=0):
+    """Twenty patients, each seen four times."""
+    random = np.random.default_rng(seed)
+    lines = [
+        f"P{n // 4:02},{random.normal(120, 9):.1f},{random.choice(['sick', 'well'])}"
+        for n in range(80)
+    ]
+    return "\n".join(["patient_id,pressure,outcome", *lines]).encode()
 
 
 def link(site, **setup):

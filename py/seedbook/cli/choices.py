@@ -67,21 +67,15 @@ def choose_setup(base: "Setup", data: "Dataset", options: dict[str, Any]) -> "Se
         given = {"model_seeds": seeds, "split_seeds": seeds, **given}
     if "models" in given:
         given["models"] = tuple(map(parse_model, given["models"]))
-    for name in ("drop", "undo"):
-        given[name] = (*getattr(base, name), *given.get(name, ()))
-    if any(given.get(name, (old := getattr(base, name))) != old for name in ("target", "task")):
-        # What was proposed for another target or task is void.
-        split = None if base.split == "stratified" else base.split
-        base = replace(base, task=None, metric=None, split=split)
-    setup = replace(base, **given)
-    clusters = setup.task == "clustering" or any(each.name == "kmeans" for each in setup.models)
-    if clusters and data.name:
-        return replace(setup, drop=(*setup.drop, propose_target(data) or ""))
-    if setup.target is not None or clusters:
-        return setup
-    if data.name is None:
-        raise SeedbookError(t("cli.no_target", known=some(data.columns, 20)))
-    return replace(setup, target=propose_target(data))
+    if "target" in given:
+        given["target"] = data.find(given["target"])
+    elif base.target is None and not replace(base, **given).finds_clusters:
+        if data.name is None:
+            raise SeedbookError(t("cli.no_target", known=some(data.columns, 20)))
+        given["target"] = propose_target(data)
+    added = {name: given.pop(name, ()) for name in ("drop", "undo")}
+    setup = base.changed(dataset=data.name, **given)
+    return setup.changed(**{name: (*getattr(setup, name), *added[name]) for name in added})
 
 
 def parse_model(text: str) -> "Model":

@@ -1,7 +1,6 @@
 """`seedbook sweep`."""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,7 +82,7 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
         raise SeedbookError(t("lab.error.no_setup"))
     if not (table := table or base.dataset):
         raise SeedbookError(t("cli.no_table"))
-    base = replace(base, reading=base.reading.overridden_by(take_read_options(options)))
+    base = base.changed(reading=base.reading.overridden_by(take_read_options(options)))
     data = open_table(table, base.reading)
     experiment = Experiment(data, choose_setup(base, data, options))
     _check_undo(experiment, options["undo"])

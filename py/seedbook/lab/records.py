@@ -10,6 +10,7 @@ from seedbook.lab.experiment import Experiment
 from seedbook.lab.fitting import Entry, entry_of
 from seedbook.lab.setup import Setup
 from seedbook.provenance import current_platform
+from seedbook.records.changes import data_changes
 from seedbook.records.replaying import Replay, replay
 from seedbook.records.writing import described_model
 from seedbook.sweeps.sweep import Sweep
@@ -22,13 +23,22 @@ def setup_of(record: Sweep) -> Setup | None:
 
 
 def replay_on(record: Sweep, data: Dataset, target: str | None = None, **options: Any) -> Replay:
-    """`data` is read with the set-up's `reading`. `options` are those of `replay`.
+    """`data` is read with the set-up's `reading`. `options` are those of `replay`."""
+    return replay(record, *_inputs(record, data, target), **options)
 
-    A record that was made in code gets the columns that it names, or else all but the target.
-    """
+
+def was_made_from(record: Sweep, data: Dataset) -> bool:
+    """By the fingerprints, since many tables have a column of the same name."""
+    if record.data is None:
+        return False
+    return not any(change.decisive for change in data_changes(record, *_inputs(record, data)))
+
+
+def _inputs(record: Sweep, data: Dataset, target: str | None = None) -> tuple[Any, Any]:
+    """A record that was made in code gets the columns that it names, or else all but the target."""
     if setup := setup_of(record):
         experiment = Experiment(data, setup)
-        return replay(record, experiment.X, experiment.y, **options)
+        return experiment.X, experiment.y
     form = record.provenance.get("form", {})
     if record.data is None:
         raise SeedbookError(t("record.error.no_model"))
@@ -41,9 +51,9 @@ def replay_on(record: Sweep, data: Dataset, target: str | None = None, **options
             replace(data.columns[target], kind="number")
         )  # As scikit-learn's loaders give it.
     if (names := form.get("columns")) is None:
-        return replay(record, frame.drop(columns=target).to_numpy(), y, **options)
+        return frame.drop(columns=target).to_numpy(), y
     X = frame[[data.find(name) for name in names]].set_axis(names, axis="columns")
-    return replay(record, X, y, **options)
+    return X, y
 
 
 def finished_in(record: Sweep, experiment: Experiment) -> list[Entry]:

@@ -1,17 +1,18 @@
 """`Setup`: every choice of an experiment. It goes in links and records.
 
-It names columns, and never holds a cell of the user's table.
+It names columns, and never holds a cell of the user's table. The page and the command line both
+alter one through `Setup.changed`, which knows what each choice depends on.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from seedbook.errors import SeedbookError
 from seedbook.frozen import FrozenDict
 from seedbook.i18n import t
 from seedbook.lab.catalogue import ALIASES, FAMILIES, METRICS, SPLITS, TASKS, Family, Task
-from seedbook.lab.datasets import BUNDLED
+from seedbook.lab.datasets import BUNDLED, Dataset, propose_target
 from seedbook.tables.options import ReadOptions
 
 VERSION = 1
@@ -23,6 +24,16 @@ COUNTS = {
     "folds": (2, 100),
     "repeats": (1, 1000),
 }
+#: For each split, the fields that mean something to it. Every experiment has `model_seeds`.
+SPLIT_FIELDS = {
+    "random": ("test_size", "split_seeds"),
+    "stratified": ("test_size", "split_seeds"),
+    "kfold": ("folds", "repeats"),
+    "grouped": ("split_column", "test_size", "split_seeds"),
+    "time": ("split_column", "folds"),
+}
+#: The splits that suit one task only.
+SPLIT_TASK = {"stratified": "classification"}
 
 
 @dataclass(frozen=True)
@@ -122,6 +133,83 @@ class Setup:
         if margin is not None and not (type(margin) in (int, float) and 0 < margin < 1e300):
             raise SeedbookError(t("lab.error.margin", value=repr(margin)[:60]))
 
+    @property
+    def finds_clusters(self) -> bool:
+        """Whether clustering was asked for, and the target is not just still to be chosen."""
+        named = any("clustering" in model.family.classes for model in self.models)
+        return self.task == "clustering" or named
+
+    def changed(self, **changes: Any) -> Self:
+        """With `changes`. What was chosen for the values that they replace is proposed afresh."""
+        wanted = replace(self, **changes)
+        setup = replace(self, **{**self._voided_by(wanted), **changes})
+        if setup.dataset and setup.finds_clusters and not self.finds_clusters:
+            # A bundled data set's labels are the answer, which clustering must not be shown.
+            labels = BUNDLED[setup.dataset].target
+            return replace(setup, drop=(*_without(setup.drop, labels), labels))
+        return setup
+
+    def _voided_by(self, wanted: "Setup") -> dict[str, Any]:
+        void: dict[str, Any] = {}
+        if wanted.target != self.target or wanted._target_kind != self._target_kind:
+            void["task"] = None if wanted.target is not None else "clustering"
+        if "task" in void or wanted.task != self.task:
+            void["metric"] = None
+            if self.split in SPLIT_TASK:
+                void["split"] = None
+        if "metric" in void or wanted.metric != self.metric:
+            void["margin"] = None  # It is in the units of one metric on one target.
+        if wanted.split != self.split:
+            void["split_column"] = None
+        elif wanted.split_column != self.split_column and not self._takes_column:
+            void["split"] = None
+        if wanted.target != self.target:
+            # To put back a column that restated one target says nothing about another.
+            void |= {"undo": (), "drop": _without(self.drop, wanted.target)}
+            if None in (wanted.target, self.target):
+                void["models"] = ()
+            if self.split_column is not None and self.split_column == wanted.target:
+                void |= {"split": None, "split_column": None}
+        return void
+
+    @property
+    def _target_kind(self) -> tuple[bool, bool]:
+        return self.target in self.reading.text, self.target in self.reading.numbers
+
+    @property
+    def _takes_column(self) -> bool:
+        return "split_column" in SPLIT_FIELDS.get(self.split or "", ())
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that a table must have."""
+        return [name for name in (self.target, self.split_column, *self.drop) if name is not None]
+
+    def fitted_to(self, read: Callable[[ReadOptions], Dataset]) -> Self:
+        """Without the columns that are gone, now that the file is read in another way."""
+        reading = self.reading
+        try:
+            data = read(reading)
+        except SeedbookError:  # The reader refuses a type for a column that it does not find.
+            data = read(replace(reading, text=(), numbers=()))
+
+        def present(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(name for name in names if name in data.columns)
+
+        setup = replace(
+            self,
+            reading=replace(reading, text=present(reading.text), numbers=present(reading.numbers)),
+            drop=present(self.drop),
+            split_column=self.split_column if self.split_column in data.columns else None,
+        )
+        is_gone = self.target is not None and self.target not in data.columns
+        return setup.changed(target=propose_target(data)) if is_gone else setup
+
+    def filled_from(self, proposed: "Setup") -> Self:
+        """The choices as they were made, and those of `proposed` where none was."""
+        names = ("task", "metric", "models", "split", "split_column")
+        return replace(self, **{n: getattr(self, n) or getattr(proposed, n) for n in names})
+
     def to_dict(self) -> dict[str, Any]:
         """Every field, as JSON."""
         values = {each.name: _as_json(getattr(self, each.name)) for each in fields(self)}
@@ -146,6 +234,10 @@ class Setup:
         values["reading"] = ReadOptions.from_dict(reading)
         values["models"] = [Model.from_dict(each) for each in models[: MOST_MODELS + 1]]
         return cls(**values)
+
+
+def _without(names: tuple[str, ...], unwanted: str | None) -> tuple[str, ...]:
+    return tuple(name for name in names if name != unwanted)
 
 
 def _as_json(value: Any) -> Any:

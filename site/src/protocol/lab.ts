@@ -21,7 +21,7 @@ export type ReadOptions = {
 export type Value = number | number[] | string | null;
 export type Model = { name: string; parameters: Record<string, Value> };
 
-/** Mirrors `seedbook.lab.setup.Setup`. A null task, metric, split or models is to be proposed. */
+/** Mirrors `seedbook.lab.setup.Setup`. What is null or empty is to be proposed. */
 export type Setup = {
   version: number;
   dataset: string | null;
@@ -29,7 +29,7 @@ export type Setup = {
   target: string | null;
   task: Task | null;
   metric: string | null;
-  models: Model[] | null;
+  models: Model[];
   split: string | null;
   split_column: string | null;
   test_size: number;
@@ -59,6 +59,9 @@ export type Offers = {
   metrics: (Named & { task: Task })[];
   splits: Named[];
   counts: Record<Count, [low: number, high: number]>;
+  /** For each split, the fields that mean something to it, and its task if it suits only one. */
+  split_fields: Record<string, (keyof Setup)[]>;
+  split_task: Record<string, Task>;
   most_models: number;
   most_layers: number;
   encodings: string[];
@@ -105,6 +108,8 @@ export type Fix = { id: string; message: string; undoable: boolean };
 export type Plan = {
   /** With every proposal filled in. */
   setup: Setup;
+  /** The same for the form, where the choices stay as they were made: two equal models are two. */
+  shown: Setup;
   rows: number;
   features: string[];
   fixes: Fix[];

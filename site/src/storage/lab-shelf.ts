@@ -30,7 +30,7 @@ export class Shelf {
   get tables(): Shelved[] {
     return this.work
       .keys("setup:")
-      .flatMap((key) => this.#table(key.slice("setup:".length)) ?? [])
+      .flatMap((key) => this.find(key.slice("setup:".length)) ?? [])
       .sort((a, b) => b.time - a.time);
   }
 
@@ -90,11 +90,13 @@ export class Shelf {
     const removed = keys.map((key) => [key, this.work.get(key)] as const);
     for (const key of keys) void this.work.remove(key);
     return () => {
-      for (const [key, value] of removed) if (value) void this.work.set(key, value as Data);
+      // The table may have been opened again since, and then has a later set-up.
+      for (const [key, value] of removed)
+        if (value && this.work.get(key) === undefined) void this.work.set(key, value as Data);
     };
   }
 
-  #table(id: string): Shelved | undefined {
+  find(id: string): Shelved | undefined {
     const { name, setup, size, time } = this.work.fields(`setup:${id}`);
     if (typeof name !== "string" || typeof setup !== "string") return undefined;
     const table = { id, name, setup, time: Number(time) || 0 };
@@ -119,7 +121,7 @@ export class Shelf {
     for (let start = 0; start < bytes.length; start += PIECE_BYTES)
       await this.work.set(`table:${id}:${start}`, bytes.slice(start, start + PIECE_BYTES));
     this.#arriving.delete(id);
-    if (!this.#table(id)) this.remove({ id });
+    if (!this.find(id)) this.remove({ id });
   }
 
   /** Each batch gets a key of its own, so that two tabs never write over each other's runs. */

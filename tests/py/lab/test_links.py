@@ -1,16 +1,16 @@
-"""Whatever a stranger's link holds, the Lab answers with a plan or a plain message."""
+"""A link gives its sender's experiment, and a stranger's gets a plan or a plain message."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from seedbook.errors import SeedbookError
 from seedbook.kernel.calls import lab
+from support.lab_page import visits
 
 LINK = Path(__file__).parents[2] / "fixtures/lab-link-1.txt"
 SAMPLE = lab.begin(unquote(LINK.read_text().strip().removeprefix("#setup=")))["setup"]
@@ -32,14 +32,63 @@ CHANGES = st.dictionaries(
     st.sampled_from([*SAMPLE, "unknown"]), VALUES | st.lists(MODELS, max_size=2), max_size=2
 )
 
+#: Changes that leave the sample able to run.
+SOUND = st.fixed_dictionaries(
+    {},
+    optional={
+        "metric": st.sampled_from([None, "f1_macro"]),
+        "models": st.sampled_from([[], [{"name": "knn"}], [{"name": "svm"}, {"name": "svm"}]]),
+        "split": st.sampled_from([None, "random", "stratified", "kfold", "time"]),
+        "model_seeds": st.integers(1, 12),
+        "margin": st.sampled_from([None, 1, 0.01]),
+        "drop": st.sampled_from([[], ["Hue", "ash"]]),
+    },
+)
+
+
+def opened(setup, path=None):
+    """The plan of a link, by the calls that the page makes."""
+    begun = lab.begin(json.dumps(setup))["setup"]
+    return lab.plan(path, json.dumps(begun, allow_nan=False))
+
+
+def assert_passes_on(plan, path=None):
+    """The page puts the set-up that its form shows in a link."""
+    received = opened(plan["shown"], path)
+    for name in ("setup", "keys", "features", "total_fits"):
+        assert received[name] == plan[name]
+
+
+@settings(max_examples=40)
+@given(SOUND)
+def test_a_sound_link_gives_a_plan_whose_own_link_gives_the_same(changes):
+    plan = opened(SAMPLE | changes)
+    assert plan["setup"]["model_seeds"] == changes.get("model_seeds", 2)
+    assert_passes_on(plan)
+
+
+def test_a_link_names_the_groups_that_were_found_for_its_sender(tmp_path):
+    path = tmp_path / "visits.csv"
+    path.write_bytes(visits())
+    plan = opened({"version": 1, "target": "outcome"}, str(path))
+    assert (plan["shown"]["split"], plan["shown"]["split_column"]) == ("grouped", "patient_id")
+    assert_passes_on(plan, str(path))
+
 
 @settings(max_examples=300)
 @given(CHANGES)
-def test_any_link_gives_a_plan_or_a_plain_message(changes):
-    with suppress(SeedbookError):
-        setup = lab.begin(json.dumps(SAMPLE | changes))["setup"]
-        plan = lab.plan(None, json.dumps(setup, allow_nan=False))
+@example({"split": None, "split_column": "hue"})
+def test_any_link_gives_a_plain_message_or_a_plan_that_passes_on(changes):
+    try:
+        plan = opened(SAMPLE | changes)
+    except SeedbookError as error:
+        plan, message = None, str(error)
+    if plan is None:
+        assert json.dumps(SAMPLE | changes) != json.dumps(SAMPLE)
+        assert 10 < len(message) < 600
+    else:
         assert 0 < plan["total_fits"] <= 100_000
+        assert_passes_on(plan)
 
 
 @pytest.mark.parametrize(

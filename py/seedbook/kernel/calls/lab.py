@@ -6,7 +6,7 @@ for a bundled data set), the set-up as JSON text, and the runs that are `finishe
 
 import json
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
@@ -19,7 +19,7 @@ from seedbook.lab.datasets import BUNDLED, Dataset
 from seedbook.lab.experiment import Experiment
 from seedbook.lab.fitting import Entry
 from seedbook.lab.outcome import Outcome
-from seedbook.lab.setup import COUNTS, MOST_MODELS, Setup
+from seedbook.lab.setup import COUNTS, MOST_MODELS, SPLIT_FIELDS, SPLIT_TASK, Setup
 from seedbook.tables.options import ENCODINGS, SEPARATOR_NAMES, SEPARATORS, ReadOptions
 from seedbook.tables.profile import Kind
 
@@ -34,6 +34,8 @@ def begin(setup: str | None) -> dict[str, Any]:
     offers = {
         **catalogue.describe(),
         "counts": COUNTS,
+        "split_fields": SPLIT_FIELDS,
+        "split_task": SPLIT_TASK,
         "most_models": MOST_MODELS,
         "most_layers": catalogue.MOST_LAYERS,
         "encodings": ENCODINGS,
@@ -48,17 +50,54 @@ def prepare_to_read() -> None:
     import_module("seedbook.tables.reading")
 
 
-def read(path: str | None, setup: str) -> dict[str, Any]:
+def change(setups: list[str], changes: str) -> list[dict[str, Any]]:
+    """Each of `setups` with `changes`, which is JSON text with some of their fields."""
+    values = json.loads(changes)
+    parsed = Setup.from_dict({**Setup().to_dict(), **values})
+    typed = {name: getattr(parsed, name) for name in values}
+    return [_parse(setup).changed(**typed).to_dict() for setup in setups]
+
+
+def read(path: str | None, setup: str, again: bool = False) -> dict[str, Any]:
+    """`again` says that the file was read before in another way, so its columns may be others."""
     chosen = _parse(setup)
+    if again:
+        chosen = chosen.fitted_to(partial(_dataset, path, chosen.dataset))
     data = _dataset(path, chosen.dataset, chosen.reading)
     facts = data.to_dict()
     numbers = [int(number) for number in data.rows[: len(facts["preview"])]]
-    return {**facts, "row_numbers": numbers, "credit": data.name and BUNDLED[data.name].credit}
+    table = {**facts, "row_numbers": numbers, "credit": data.name and BUNDLED[data.name].credit}
+    return {"table": table, "setup": chosen.to_dict()}
+
+
+def why_unsuited(path: str, setup: str) -> str | None:
+    """Why a link's or a record's set-up cannot be meant for this file."""
+    chosen = _parse(setup)
+    try:
+        data = _dataset(path, None, chosen.reading)
+        for name in chosen.columns:
+            data.find(name)
+    except SeedbookError as error:
+        return str(error)
+    return None
+
+
+def is_table_of(path: str, setup: str, record: bytes) -> bool:
+    from seedbook.lab.records import was_made_from
+    from seedbook.records import parse_sweep
+
+    sweep = parse_sweep(record)
+    try:
+        return was_made_from(sweep, _dataset(path, None, _parse(setup).reading))
+    except SeedbookError:
+        return False
 
 
 def plan(path: str | None, setup: str) -> dict[str, Any]:
     experiment = _experiment(path, setup)
-    return {**experiment.to_dict(), "keys": experiment.keys, "tags": experiment.tags}
+    shown = _parse(setup).filled_from(experiment.setup).to_dict()
+    names = {"keys": experiment.keys, "tags": experiment.tags}
+    return {**experiment.to_dict(), **names, "shown": shown}
 
 
 def count_finished(path: str | None, setup: str, finished: list[Entry]) -> int:

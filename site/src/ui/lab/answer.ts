@@ -6,26 +6,36 @@ import { renderView } from "../output/view";
 import { type Answer, type Bench, namesWithResults } from "./bench";
 import { exportButtons } from "./exports";
 import { uniqueId } from "./fields";
-import { countsOf } from "./splits";
+import { start } from "./setup-form";
+import { fieldsInUse } from "./splits";
 import { t } from "./strings";
 
-const MORE: Partial<Record<Count, number>> = { split_seeds: 5, repeats: 1, model_seeds: 5 };
+const MORE: [Count, number][] = [
+  ["split_seeds", 5],
+  ["repeats", 1],
+  ["model_seeds", 5],
+];
 
 function renderSection({ title, view }: Section): HTMLElement {
   return h("section", { class: "card" }, h("h3", { class: "kicker" }, title), renderView(view));
 }
 
-function moreSeeds(bench: Bench, { plan }: Answer): HTMLElement {
-  const buttons = countsOf(plan.setup).map((name) => {
-    const count = MORE[name];
-    if (!count || plan.setup[name] + count > bench.offers.counts[name][1]) return undefined;
-    const onclick = () => {
-      if (bench.task) return;
-      bench.change({ ...plan.setup, [name]: plan.setup[name] + count });
-      void bench.run();
-    };
+/** They add to the set-up in the form, which may have moved on from that of the results. */
+export function moreSeeds(bench: Bench, form: HTMLElement): HTMLElement {
+  const buttons = MORE.map(([name, count]) => {
+    const onclick = () => bench.task || start(bench, form, { [name]: bench.shown[name] + count });
     const label = t(`lab.more.${name}`, { count });
-    return h("button", { type: "button", class: "button small", onclick }, icon("add"), label);
+    const more = h(
+      "button",
+      { type: "button", class: "button small", onclick },
+      icon("add"),
+      label,
+    );
+    bench.onChange(() => {
+      const fits = bench.shown[name] + count <= bench.offers.counts[name][1];
+      more.hidden = !(fits && fieldsInUse(bench).includes(name));
+    });
+    return more;
   });
   const about = h("p", { class: "aside" }, t("lab.more"));
   return h("div", { class: "more-seeds" }, about, h("div", { class: "actions" }, ...buttons));
@@ -45,7 +55,7 @@ function modelSwitch(names: string[], choose: (model: number) => void): HTMLElem
   );
 }
 
-export function renderAnswer(bench: Bench, answer: Answer): HTMLElement {
+export function renderAnswer(bench: Bench, answer: Answer, more: HTMLElement): HTMLElement {
   const names = namesWithResults(answer);
   const [main, ...others] = answer.results.sections;
   const details = h("div", { class: "stack" });
@@ -59,7 +69,7 @@ export function renderAnswer(bench: Bench, answer: Answer): HTMLElement {
     h(
       "section",
       { class: "card takeaway" },
-      moreSeeds(bench, answer),
+      more,
       h("h3", { class: "kicker" }, t("lab.export")),
       exportButtons(bench, answer),
     ),

@@ -30,6 +30,7 @@ function sharing(bench: Bench): HTMLElement[] {
 
 export function benchView(bench: Bench, status: StatusLine, leave: () => void): HTMLElement {
   const size = h("p", { class: "aside" });
+  const form = setupForm(bench);
   const view = h(
     "div",
     { class: "bench" },
@@ -40,8 +41,8 @@ export function benchView(bench: Bench, status: StatusLine, leave: () => void): 
       h("div", { class: "actions" }, ...sharing(bench), button(t("lab.change_table"), leave)),
     ),
     tableCard(bench),
-    setupForm(bench),
-    resultsPanel(bench),
+    form,
+    resultsPanel(bench, form),
   );
   const onActivity = whenChanged();
   bench.onChange(() => {

@@ -4,12 +4,11 @@
  */
 import type { Entry, Offers, Plan, Replay, Results, Setup, TableFacts } from "../../protocol/lab";
 import type { Progress, Request } from "../../protocol/messages";
-import { python } from "../../runtime/python";
 import type { Shelf, Source } from "../../storage/lab-shelf";
 import type { NamedFile } from "../../storage/notebook/write";
-import { newId } from "../../storage/versions";
 import { asFailure, type CallFailed, type CallOptions, call } from "./calls";
-import { fittedTo, withProposals, withTarget } from "./choices";
+import { Choices } from "./choices";
+import type { LentTable } from "./files";
 import { setupText } from "./link";
 import { t } from "./strings";
 
@@ -42,8 +41,11 @@ export class Bench {
   /** `titles` has one for each sweep of the task, in order. */
   onProgress?: (progress: Progress, titles: string[]) => void;
 
-  /** The file is copied to Python once, and again only after a restart. */
-  readonly #path = `.lab/${newId()}`;
+  /** The user has edited or run the set-up, which may have come with a link or a record. */
+  isAdopted = false;
+
+  readonly source: Source;
+  readonly choices: Choices;
   readonly #listeners: (() => void)[] = [];
   readonly #closer = new AbortController();
   #checking?: { activity: Activity; finished: Promise<void> };
@@ -51,43 +53,50 @@ export class Bench {
   #readWith?: string;
 
   constructor(
-    readonly source: Source,
-    public setup: Setup,
+    readonly lent: LentTable,
+    setup: Setup,
     readonly offers: Offers,
     private readonly shelf: Shelf,
     private needsTarget: boolean,
   ) {
-    if (source.bytes) python.provideFile(this.#path, source.bytes);
+    this.source = lent.source;
+    this.choices = new Choices(setup);
   }
 
   get activity(): Activity | undefined {
     return this.task?.activity ?? this.#checking?.activity;
   }
 
-  /** The set-up as the form shows it: the user's choices, and proposals for the rest. */
   get shown(): Setup {
-    return withProposals(this.setup, this.plan?.setup);
+    return this.choices.shown;
   }
 
   get canRun(): boolean {
     const isRefused = this.failure !== undefined && this.failure.of !== "task";
-    return this.plan !== undefined && !isRefused && this.setup.models?.length !== 0;
+    return this.plan !== undefined && !isRefused && !this.choices.lacksModel;
   }
 
   onChange(listener: () => void): void {
     this.#listeners.push(listener);
   }
 
+  change(change: Partial<Setup>): void {
+    this.choices.add(change);
+    this.isAdopted = true;
+    this.replayed = undefined;
+    this.check();
+  }
+
   /** With `showPartial`, an unfinished sweep is shown too. Nothing is ever fitted by this. */
-  change(setup: Setup, { showPartial = false } = {}): void {
+  check({ showPartial = false } = {}): void {
     if (this.#closer.signal.aborted) return;
-    this.setup = setup;
     if (!showPartial) this.ending = undefined;
     this.#checking ??= { activity: "planning", finished: this.#check(showPartial) };
     this.#announce();
   }
 
   async run(): Promise<void> {
+    this.isAdopted = true;
     this.replayed = undefined;
     const wasCut = await this.#fit("running", async (options) => {
       const { plan } = this;
@@ -97,17 +106,17 @@ export class Bench {
       this.answer = { plan, results, done: this.done };
       this.ending = "done";
     });
-    if (wasCut) this.change(this.setup, { showPartial: true });
+    if (wasCut) this.check({ showPartial: true });
   }
 
   async replay({ name, bytes }: NamedFile): Promise<void> {
     await this.#fit("replaying", async (options) => {
       const finished = this.shelf.runs(this.source, this.plan?.keys ?? []);
-      const args = { ...this.#tableArguments(this.setup), finished, record: bytes };
+      const args = { ...this.#tableArguments(this.choices.setup), finished, record: bytes };
       const replay = await call<Replay>("replay", args, options([t("lab.replay", { name })]));
       this.replayed = { name, ...replay };
     });
-    this.change(this.setup, { showPartial: true });
+    this.check({ showPartial: true });
   }
 
   /** Makes something of the results on the page, with the calls that `ask` sends. */
@@ -123,15 +132,30 @@ export class Bench {
     this.task?.stopper.abort();
   }
 
-  close(): void {
+  /** Resolves once the last edits are on the shelf. */
+  async close(): Promise<void> {
     this.#listeners.length = 0;
     this.stop();
     this.#closer.abort();
-    if (this.source.bytes) python.provideFile(this.#path, null);
+    this.lent.release();
+    if (this.choices.isSettled) return;
+    await this.choices.settle().catch(asFailure);
+    if (this.#isRead) this.#keep({ mayAdd: false });
+  }
+
+  get #isRead(): boolean {
+    return this.#readWith === JSON.stringify(this.choices.setup.reading);
+  }
+
+  /** A set-up that was only looked at never replaces the one that is kept with the table. */
+  #keep({ mayAdd }: { mayAdd: boolean }): void {
+    const kept = this.shelf.find(this.source.id)?.setup;
+    const own = setupText(this.choices.setup);
+    if (kept || mayAdd) this.shelf.keep(this.source, this.isAdopted ? own : (kept ?? own));
   }
 
   #tableArguments(setup: Setup) {
-    return { path: this.source.bytes ? this.#path : null, setup: setupText(setup) };
+    return { path: this.lent.path, setup: setupText(setup) };
   }
 
   #arguments({ setup, keys }: Plan) {
@@ -144,52 +168,57 @@ export class Bench {
 
   /** Changes that come faster than Python answers are checked once, as they then stand. */
   async #check(showPartial: boolean): Promise<void> {
-    await Promise.resolve(); // Lets `change` store this promise.
-    let checked: Setup;
-    do {
-      checked = this.setup;
-      let of: "table" | "setup" = "table";
+    const { choices } = this;
+    for (let isDue = true; isDue; ) {
+      let of: "table" | "setup" = "setup";
       try {
+        await choices.settle();
+        if (this.#closer.signal.aborted) return;
+        of = "table";
         await this.#read();
-        if (this.#readWith !== JSON.stringify(this.setup.reading)) continue;
         of = "setup";
-        checked = this.setup;
-        await this.#plan(checked, showPartial);
+        if (choices.isSettled) await this.#plan(showPartial);
         if (this.failure?.of !== "task" || !showPartial) this.failure = undefined;
+        isDue = !choices.isSettled;
       } catch (error) {
         const cause = asFailure(error);
         if (cause.wasStopped) return;
         this.failure = { of, cause };
-        if (this.plan?.setup.target !== checked.target) this.plan = undefined;
+        if (this.plan?.setup.target !== choices.setup.target) this.plan = undefined;
+        isDue = !choices.isSettled && cause.outcome.status === "error";
       }
-    } while (checked !== this.setup);
+    }
     this.#checking = undefined;
     this.#announce();
   }
 
   async #read(): Promise<void> {
-    const options = JSON.stringify(this.setup.reading);
-    if (options === this.#readWith) return;
+    if (this.#isRead) return;
     this.#setChecking("reading");
-    const signal = this.#closer.signal;
+    const { choices } = this;
     this.#readWith = undefined;
-    const table = await call<TableFacts>("read", this.#tableArguments(this.setup), { signal });
-    if (this.needsTarget) this.setup = withTarget(this.setup, table.target);
-    else if (this.table) this.setup = fittedTo(this.setup, table);
+    const args = { ...this.#tableArguments(choices.setup), again: this.table !== undefined };
+    const { table, setup } = await call<{ table: TableFacts; setup: Setup }>("read", args, {
+      signal: this.#closer.signal,
+    });
+    if (setupText(setup) !== args.setup) choices.take(setup);
+    if (this.needsTarget) choices.add({ target: table.target });
     this.needsTarget = false;
     this.table = table;
     this.plan = undefined;
-    this.#readWith = options;
+    this.#readWith = JSON.stringify(choices.setup.reading);
     if (this.failure?.of === "table") this.failure = undefined;
   }
 
-  async #plan(setup: Setup, showPartial: boolean): Promise<void> {
+  async #plan(showPartial: boolean): Promise<void> {
     // A bundled data set is worth a place on the shelf only once it is run.
-    if (this.source.bytes) this.shelf.keep(this.source, setupText(setup));
+    this.#keep({ mayAdd: this.source.bytes !== undefined });
     this.#setChecking("planning");
-    if (setup.models?.length === 0) return;
+    const { setup, lacksModel } = this.choices;
+    if (lacksModel) return;
     const signal = this.#closer.signal;
     const plan = await call<Plan>("plan", this.#tableArguments(setup), { signal });
+    this.choices.take(setup, plan.shown);
     const args = this.#arguments(plan);
     const done = args.finished.length && (await call<number>("count_finished", args, { signal }));
     this.plan = plan;
@@ -218,7 +247,7 @@ export class Bench {
       const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
       await Promise.race([this.#checking?.finished, stopped]);
       if (signal.aborted || !this.table) return;
-      this.shelf.keep(this.source, setupText(this.setup));
+      this.#keep({ mayAdd: true });
       wasCut = true;
       await fit((titles) => ({
         signal,

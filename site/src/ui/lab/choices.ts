@@ -1,75 +1,64 @@
-/** What else must go back to its proposal when one choice of a set-up changes. */
-import type { Model, ReadOptions, Setup, TableFacts, Task } from "../../protocol/lab";
+/** A set-up as the user edits it. What else a change alters is for Python to say. */
+import type { Setup } from "../../protocol/lab";
+import { asFailure, call } from "./calls";
+import { setupText } from "./link";
 
-/** `proposed` may be Python's answer to an earlier set-up: only what still suits is taken. */
-export function withProposals(setup: Setup, proposed?: Setup): Setup {
-  if (!proposed || (proposed.target === null) !== (setup.target === null)) return setup;
-  const task = setup.task ?? proposed.task;
-  const suiting = task === proposed.task ? proposed : setup;
-  return {
-    ...setup,
-    task,
-    metric: setup.metric ?? suiting.metric,
-    split: setup.split ?? suiting.split,
-    models: setup.models ?? proposed.models,
-  };
-}
+export class Choices {
+  /** What the form shows: choices, proposals for the rest, and changes that Python has not seen. */
+  shown: Setup;
+  /** Every model was unticked. To Python that would mean "propose one". */
+  lacksModel = false;
+  #filled: Setup;
+  readonly #pending: Partial<Setup>[] = [];
+  #settling?: Promise<void>;
 
-export function withTask(setup: Setup, task: Task | null): Setup {
-  const split = setup.split === "stratified" ? null : setup.split;
-  return { ...setup, task, split, metric: null, margin: null };
-}
+  /** `setup` holds the choices alone, as of Python's last answer. */
+  constructor(public setup: Setup) {
+    this.shown = this.#filled = setup;
+  }
 
-export function withTarget(setup: Setup, target: string | null): Setup {
-  const sameKindOfModel = (target === null) === (setup.target === null);
-  return {
-    ...withTask(setup, null),
-    target,
-    models: sameKindOfModel ? setup.models : null,
-    drop: setup.drop.filter((name) => name !== target),
-    // To put back a column that restated one target says nothing about another.
-    undo: [],
-  };
-}
+  get isSettled(): boolean {
+    return this.#pending.length === 0;
+  }
 
-/** A bundled data set's labels are its answer, which clustering must not be shown. */
-export function withoutTarget(setup: Setup, table: TableFacts): Setup {
-  const labels = setup.dataset && table.target;
-  return {
-    ...withTarget(setup, null),
-    drop: labels ? toggled(setup.drop, labels, true) : setup.drop,
-  };
-}
+  add(change: Partial<Setup>): void {
+    if ("models" in change || "target" in change) this.lacksModel = change.models?.length === 0;
+    this.#pending.push(change);
+    this.take(this.setup, this.#filled);
+  }
 
-/** Without a value, the choice goes back to the reader. */
-export function withReading(setup: Setup, changes: ReadOptions): Setup {
-  const renamesColumns = ["encoding", "separator", "sheet", "header_row"].some((n) => n in changes);
-  const forgotten = renamesColumns ? { text: undefined, numbers: undefined } : {};
-  const chosen = Object.entries({ ...setup.reading, ...forgotten, ...changes });
-  const reading = Object.fromEntries(chosen.filter(([, value]) => value !== undefined));
-  return { ...setup, reading };
-}
+  /** `filled` is `setup` with its proposals. */
+  take(setup: Setup, filled = setup): void {
+    this.setup = setup;
+    this.#filled = filled;
+    this.shown = Object.assign({}, filled, ...this.#pending);
+  }
 
-export function withColumnKind(setup: Setup, column: string, kind: "text" | "numbers"): Setup {
-  const list = (name: typeof kind) => toggled(setup.reading[name] ?? [], column, name === kind);
-  const changed = withReading(setup, { text: list("text"), numbers: list("numbers") });
-  return column === setup.target ? withTask(changed, null) : changed;
-}
+  /** Has Python apply the changes, in their order. Rejects with `CallFailed`. */
+  settle(): Promise<void> {
+    this.#settling ??= this.#apply().finally(() => {
+      this.#settling = undefined;
+    });
+    return this.#settling;
+  }
 
-/** After the file was read in another way, the set-up may name columns that are gone. */
-export function fittedTo(setup: Setup, table: TableFacts): Setup {
-  const names = new Set(table.columns);
-  const exists = (name: string | null) => name === null || names.has(name);
-  return {
-    ...(exists(setup.target) ? setup : withTarget(setup, table.target)),
-    split_column: exists(setup.split_column) ? setup.split_column : null,
-    drop: setup.drop.filter(exists),
-  };
-}
-
-export function withFamily(models: Model[], name: string, isPicked: boolean): Model[] {
-  const others = models.filter((model) => model.name !== name);
-  return isPicked ? [...others, { name, parameters: {} }] : others;
+  async #apply(): Promise<void> {
+    while (!this.isSettled) {
+      let setups: [Setup, Setup] = [this.setup, this.#filled];
+      const args = { setups: setups.map(setupText), changes: JSON.stringify(this.#pending[0]) };
+      let isAnswered = true;
+      try {
+        setups = await call("change", args);
+      } catch (error) {
+        // A change that is refused is dropped. One that Python never got waits for the next try.
+        isAnswered = asFailure(error).outcome.status === "error";
+        throw error;
+      } finally {
+        if (isAnswered) this.#pending.shift();
+        this.take(...setups);
+      }
+    }
+  }
 }
 
 export function toggled(list: string[], item: string, isIn: boolean): string[] {

@@ -2,7 +2,7 @@
 import type { Column } from "../../protocol/lab";
 import { h } from "../dom";
 import type { Bench } from "./bench";
-import { toggled, withColumnKind } from "./choices";
+import { toggled } from "./choices";
 import { fold, refill, reveal, whenChanged } from "./fields";
 import { type Role, rolesOf } from "./preview";
 import { grouped, t } from "./strings";
@@ -43,7 +43,7 @@ export class ColumnList {
   }
 
   update(): void {
-    const { table, plan, setup, activity } = this.bench;
+    const { table, plan, shown: setup, activity } = this.bench;
     // Until Python has answered, the plan would tick a box that the user has just cleared.
     if (!table || !this.element.open || (activity === "planning" && this.#body.rows.length)) return;
     this.#redraw([table, plan, setup, this.#count], () => {
@@ -74,11 +74,10 @@ export class ColumnList {
       type: "checkbox",
       checked: role !== "unused",
       // What a fix left out is put back beside the sentence that says why.
-      disabled: role !== undefined && !bench.setup.drop.includes(name),
+      disabled: role !== undefined && !bench.shown.drop.includes(name),
       "aria-label": t("lab.columns.use_named", { name }),
       "data-key": `use:${name}`,
-      onchange: () =>
-        bench.change({ ...bench.setup, drop: toggled(bench.setup.drop, name, !use.checked) }),
+      onchange: () => bench.change({ drop: toggled(bench.shown.drop, name, !use.checked) }),
     });
     return h(
       "tr",
@@ -103,10 +102,12 @@ export class ColumnList {
         class: "field",
         "aria-label": t("lab.columns.kind_named", { name }),
         "data-key": `kind:${name}`,
-        onchange: () =>
-          bench.change(
-            withColumnKind(bench.setup, name, select.value === "text" ? "text" : "numbers"),
-          ),
+        onchange: () => {
+          const { reading } = bench.shown;
+          const text = toggled(reading.text ?? [], name, select.value === "text");
+          const numbers = toggled(reading.numbers ?? [], name, select.value !== "text");
+          bench.change({ reading: { ...reading, text, numbers } });
+        },
       },
       ...kinds.map((value) => h("option", { value }, labels[value])),
     );

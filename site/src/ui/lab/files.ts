@@ -1,6 +1,9 @@
 /** Files that are dropped anywhere on the page, or chosen. */
+import { python } from "../../runtime/python";
 import { checkSize } from "../../storage/file-error";
+import type { Source } from "../../storage/lab-shelf";
 import type { NamedFile } from "../../storage/notebook/write";
+import { newId } from "../../storage/versions";
 
 /** Python's own limit, known here too so that a larger file is never read into memory. */
 export const MAX_FILE_MEGABYTES = 250;
@@ -16,6 +19,22 @@ export async function readDropped(file: File): Promise<Dropped> {
   // Any other JSON is told that it is no record, rather than read as a table of one column.
   const isRecord = RECORD_START.test(start) || /\.json$/i.test(file.name);
   return { name: file.name, bytes, isRecord };
+}
+
+/** A table as Python finds it. A file is copied there once, and again only after a restart. */
+export class LentTable {
+  /** Null for a bundled data set. */
+  readonly path: string | null = null;
+
+  constructor(readonly source: Source) {
+    if (!source.bytes) return;
+    this.path = `.lab/${newId()}`;
+    python.provideFile(this.path, source.bytes);
+  }
+
+  release(): void {
+    if (this.path) python.provideFile(this.path, null);
+  }
 }
 
 /** `veil` is shown while a file is held over the page. */

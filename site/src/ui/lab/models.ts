@@ -3,11 +3,10 @@ import type { Family, Model, Parameter, Task, Value } from "../../protocol/lab";
 import { h } from "../dom";
 import { type IconName, icon } from "../icons";
 import type { Bench } from "./bench";
-import { withFamily } from "./choices";
 import { numberField, parseNumber, refill, SelectField, TextField, whenChanged } from "./fields";
 import { t } from "./strings";
 
-const modelsOf = (bench: Bench): Model[] => bench.shown.models ?? [];
+const modelsOf = (bench: Bench): Model[] => bench.shown.models;
 
 /** While Python has not proposed a task, the target says which models can apply. */
 const taskOf = ({ shown }: Bench): Task =>
@@ -18,11 +17,11 @@ const labelOf = (family: Family, { shown }: Bench): string =>
 
 export function modelPicker(bench: Bench): HTMLElement {
   const boxes = bench.offers.models.map((family) => {
-    const onchange = () =>
-      bench.change({
-        ...bench.setup,
-        models: withFamily(modelsOf(bench), family.name, box.checked),
-      });
+    const onchange = () => {
+      const others = modelsOf(bench).filter(({ name }) => name !== family.name);
+      const picked = box.checked ? [{ name: family.name, parameters: {} }] : [];
+      bench.change({ models: [...others, ...picked] });
+    };
     const box: HTMLInputElement = h("input", { type: "checkbox", onchange });
     const caption = h("span");
     return { family, box, caption, label: h("label", {}, box, caption) };
@@ -83,7 +82,7 @@ function parameterField(
 function settingsOf(bench: Bench, at: number, family: Family) {
   const change = (edit: (models: Model[], model: Model) => Model[]) => {
     const models = modelsOf(bench);
-    bench.change({ ...bench.setup, models: edit(models, models[at] as Model) });
+    bench.change({ models: edit(models, models[at] as Model) });
   };
   const fields = family.parameters
     .filter(({ only }) => only === null || only === taskOf(bench))

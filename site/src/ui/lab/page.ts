@@ -14,22 +14,24 @@ import { Bench } from "./bench";
 import { benchView } from "./bench-view";
 import { asFailure, call } from "./calls";
 import { whenChanged } from "./fields";
-import { acceptDrops, type Dropped, readDropped } from "./files";
+import { acceptDrops, type Dropped, LentTable, readDropped } from "./files";
 import { isLink, readFragment, writeFragment } from "./link";
 import { StartScreen } from "./start";
 import { t } from "./strings";
 
 type Beginning = { offers: Offers; setup: Setup };
 
-/** A link's or a record's set-up, which waits for the user to bring its table. */
-type Waiting = { setup?: string; record?: NamedFile };
+/** A link's or a record's set-up, and the notice that asks for its table. */
+type Offer = { setup?: string; record?: NamedFile; notice: (Node | string)[] };
 
 class LabPage {
   readonly #start: StartScreen;
   readonly #status = new StatusLine();
   readonly #messages = new Messages();
   #open?: { bench: Bench; view: HTMLElement };
-  #waiting?: Waiting;
+  /** It waits for its table or, while one is open, is being tried on that. */
+  #offer?: Offer;
+  #closing?: Promise<void>;
   /** Counts the user's requests, so that a slow one does not replace a later one. */
   #requests = 0;
 
@@ -46,6 +48,11 @@ class LabPage {
     main.append(h("div", { class: "lab-status" }, this.#status.element));
     // Only its warning is wanted: the list of saved tables already says where they are kept.
     saveStatus(work);
+    const claimKept = () => {
+      part(".lab-saved > p").hidden = work.problem !== undefined;
+    };
+    work.onStatus(claimKept);
+    claimKept();
     acceptDrops(part(".drop-veil"), onFiles);
     work.onChange((key) => key.startsWith("setup:") && this.#start.listSaved());
     const followLink = () => isLink(location.hash) && this.#attempt(() => this.#openLink());
@@ -80,9 +87,8 @@ class LabPage {
     return value;
   }
 
-  async #begin(text: string | null): Promise<Beginning> {
-    const { offers, setup } = await this.#ask<Beginning>("begin", { setup: text });
-    return { offers, setup: { ...setup, models: setup.models?.length ? setup.models : null } };
+  #begin(setup: string | null): Promise<Beginning> {
+    return this.#ask("begin", { setup });
   }
 
   async #openFiles(files: File[]): Promise<void> {
@@ -105,16 +111,20 @@ class LabPage {
     const { name, bytes } = record;
     const facts = await this.#ask<RecordFacts>("read_record", { record: bytes });
     if (facts.setup === null) {
-      if (brought) return this.#openTable(brought, { record });
       const recorded = h("div", { class: "card" }, renderView(facts.view));
-      return this.#askForTable({ record }, t("lab.record.not_from_lab", { name }), recorded);
+      const notice = this.#notice(t("lab.record.not_from_lab", { name }), recorded);
+      return this.#openOffer({ record, notice }, brought);
     }
-    const { setup } = await this.#begin(facts.setup);
-    const { source, table } = this.#open?.bench ?? {};
-    const fits = source?.bytes && table?.columns.includes(setup.target ?? "");
-    const own = brought ?? (fits ? source : undefined);
-    const words = t("lab.record.needs_table", { name, target: setup.target ?? "" });
-    await this.#offer({ setup: facts.setup, record }, setup, own, words);
+    const { dataset, target } = (await this.#begin(facts.setup)).setup;
+    const notice = this.#notice(t("lab.record.needs_table", { name, target: target ?? "" }));
+    const offer = { setup: facts.setup, record, notice };
+    if (dataset !== null) return this.#openOffer(offer, bundledSource(dataset));
+    const { path, source } = this.#open?.bench.lent ?? {};
+    const isOpen =
+      !brought &&
+      path &&
+      (await this.#ask<boolean>("is_table_of", { path, setup: facts.setup, record: bytes }));
+    await this.#openOffer(offer, isOpen ? source : brought);
   }
 
   async #openLink(): Promise<void> {
@@ -125,57 +135,83 @@ class LabPage {
     const known =
       tables.find(({ id }) => id === history.state?.table) ??
       tables.find(({ setup }) => setup === text);
-    const { setup } = await this.#begin(text);
-    const { target } = setup;
-    const words =
-      target === null ? t("lab.link.needs_any_table") : t("lab.link.needs_table", { target });
+    const { dataset, target } = (await this.#begin(text)).setup;
+    const notice = this.#notice(
+      target === null ? t("lab.link.needs_any_table") : t("lab.link.needs_table", { target }),
+    );
     const own = known?.size ? this.shelf.source(known) : undefined;
-    await this.#offer({ setup: text }, setup, own, words);
+    const source = dataset === null ? own : bundledSource(dataset);
+    if (source) await this.#show(new LentTable(source), undefined, text);
+    else this.#askForTable({ setup: text, notice });
   }
 
-  /** Opens a set-up on its table or, for want of one, asks for it with `words`. */
-  async #offer(waiting: Waiting, setup: Setup, own: Source | undefined, words: string) {
-    const source = setup.dataset === null ? own : bundledSource(setup.dataset);
-    if (source) await this.#openTable(source, waiting);
-    else this.#askForTable(waiting, words);
+  #notice(words: string, ...more: Node[]): Offer["notice"] {
+    return [words, " ", button(t("lab.forget"), () => this.#leave(), "quiet"), ...more];
   }
 
-  #askForTable(waiting: Waiting, words: string, ...more: Node[]): void {
+  async #openOffer(offer: Offer, source?: Source): Promise<void> {
+    if (!source) return this.#askForTable(offer);
+    const lent = new LentTable(source);
+    const reason = await this.#whyUnsuited(lent, offer);
+    if (!reason) return this.#show(lent, offer);
+    lent.release();
+    this.#askForTable(offer);
+    this.#messages.show("danger", t("lab.wrong_table", { name: source.name }), " ", reason);
+  }
+
+  async #whyUnsuited({ path }: LentTable, { setup }: Offer): Promise<string | null> {
+    return path && setup ? this.#ask("why_unsuited", { path, setup }) : null;
+  }
+
+  #askForTable(offer: Offer): void {
     this.#showStart();
-    this.#waiting = waiting;
-    const forget = button(t("lab.forget"), () => this.#leave(), "quiet");
-    this.#start.messages.show("success", words, " ", forget, ...more);
+    this.#offer = offer;
+    this.#start.messages.show("success", ...offer.notice);
   }
 
-  async #openTable(source: Source, offered?: Waiting): Promise<void> {
+  async #openTable(source: Source): Promise<void> {
+    const bench = this.#open?.bench;
+    const isTaken = bench?.isAdopted || (bench?.replayed && bench.replayed.status !== "different");
     // A set-up that waits for the user's own table does not suit a bundled one.
-    const given = offered ?? (source.bytes || !this.#waiting?.setup ? this.#waiting : undefined);
-    const text = given?.setup ?? this.shelf.tables.find(({ id }) => id === source.id)?.setup;
+    const offer = isTaken || (this.#offer?.setup && !source.bytes) ? undefined : this.#offer;
+    if (offer && !bench) return this.#openOffer(offer, source);
+    // The open table may be a wrong one with the right columns, so the offer passes to the next.
+    const lent = new LentTable(source);
+    if (offer && !(await this.#whyUnsuited(lent, offer))) await this.#show(lent, offer);
+    else await this.#show(lent);
+  }
+
+  /** Without a `given` set-up, the table gets the one that it was left with. */
+  async #show(lent: LentTable, offer?: Offer, given = offer?.setup): Promise<void> {
+    const { source } = lent;
+    await this.#closing;
+    const text = given ?? this.shelf.find(source.id)?.setup;
     const { offers, setup } = await this.#begin(text ?? null);
     const dataset = source.bytes ? null : source.name;
     this.#showStart();
-    const bench = new Bench(source, { ...setup, dataset }, offers, this.shelf, text === undefined);
+    this.#offer = offer;
+    const bench = new Bench(lent, { ...setup, dataset }, offers, this.shelf, text === undefined);
     const view = benchView(bench, this.#status, () => this.#leave());
     const onSetup = whenChanged();
     bench.onChange(() => {
-      if (!bench.table) return;
-      const address = writeFragment(bench.setup);
+      if (!bench.table || !bench.choices.isSettled) return;
+      const address = writeFragment(bench.choices.setup);
       onSetup([address], () => history.replaceState({ table: source.id }, "", address));
     });
     this.#open = { bench, view };
     this.#start.element.hidden = true;
     this.#start.element.after(view);
-    bench.change(bench.setup, { showPartial: true });
+    bench.check({ showPartial: true });
     // In a frame, taking the focus would scroll someone else's page.
     if (document.hasFocus()) view.querySelector("h1")?.focus({ preventScroll: true });
     scrollTo(0, 0);
-    if (given?.record) await bench.replay(given.record);
+    if (offer?.record) await bench.replay(offer.record);
   }
 
   #showStart(): void {
-    this.#open?.bench.close();
+    if (this.#open) this.#closing = this.#open.bench.close();
     this.#open?.view.remove();
-    this.#open = this.#waiting = undefined;
+    this.#open = this.#offer = undefined;
     this.#status.say("");
     this.#start.messages.clear();
     this.#start.listSaved();

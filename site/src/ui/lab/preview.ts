@@ -10,12 +10,12 @@ const MOST_COLUMNS = 60;
 export type Role = "target" | "split" | "unused" | undefined;
 
 /** What the set-up makes of each column. A feature has no role of its own. */
-export function rolesOf({ setup, plan }: Bench): (column: string) => Role {
+export function rolesOf({ shown, plan }: Bench): (column: string) => Role {
   const features = plan && new Set(plan.features);
   return (name) => {
-    if (name === setup.target) return "target";
+    if (name === shown.target) return "target";
     if (name === plan?.setup.split_column) return "split";
-    return setup.drop.includes(name) || features?.has(name) === false ? "unused" : undefined;
+    return shown.drop.includes(name) || features?.has(name) === false ? "unused" : undefined;
   };
 }
 

@@ -3,7 +3,6 @@ import type { Named, ReadOptions } from "../../protocol/lab";
 import { h } from "../dom";
 import { button } from "../workbook/elements";
 import type { Bench } from "./bench";
-import { withReading } from "./choices";
 import { fold, numberField, reveal, SelectField, TextField } from "./fields";
 import { t } from "./strings";
 
@@ -31,7 +30,7 @@ export class ReadingForm {
   constructor(private readonly bench: Bench) {
     const labels = bench.offers.reading_labels;
     const choose = (option: Option) => (value: unknown) =>
-      bench.change(withReading(bench.setup, { [option]: value ?? undefined }));
+      bench.change({ reading: { ...bench.shown.reading, [option]: value ?? undefined } });
     for (const name of CHOICES)
       this.#selects.set(name, new SelectField(labels[name], choose(name)));
     for (const name of ROWS) {
@@ -51,7 +50,7 @@ export class ReadingForm {
       field.label.append(" ", h("code", {}, name));
       return field.element;
     });
-    const reset = () => bench.change({ ...bench.setup, reading: {} });
+    const reset = () => bench.change({ reading: {} });
     this.element = fold(
       t("lab.reading"),
       h("div", { class: "field-grid" }, ...fields),
@@ -60,8 +59,8 @@ export class ReadingForm {
   }
 
   update(): void {
-    const { table, offers, setup } = this.bench;
-    const [given, found] = [setup.reading, table?.decisions ?? {}];
+    const { table, offers, shown } = this.bench;
+    const [given, found] = [shown.reading, table?.decisions ?? {}];
     const sheets = table?.sheets ?? [];
     const offered: Partial<Record<Option, Named[]>> = {
       ...ANSWERS,

@@ -2,7 +2,7 @@
 import type { Fix, Remark } from "../../protocol/lab";
 import { h } from "../dom";
 import type { Bench } from "./bench";
-import { toggled, withReading } from "./choices";
+import { toggled } from "./choices";
 import { refill, uniqueId, whenChanged } from "./fields";
 import { ANSWERS } from "./reading";
 import { t } from "./strings";
@@ -80,7 +80,7 @@ export class RemarkList {
     const answers = ANSWERS[option]?.map(({ name, label }) => ({
       key: name,
       label,
-      onclick: () => bench.change(withReading(bench.setup, { [option]: name })),
+      onclick: () => bench.change({ reading: { ...bench.shown.reading, [option]: name } }),
     }));
     const change = {
       key: message,
@@ -93,9 +93,8 @@ export class RemarkList {
   #fix({ id, message, undoable }: Fix): HTMLElement {
     const { bench } = this;
     // Not the plan's word for it: an undo that Python refuses leaves the earlier plan in place.
-    const applied = !undoable || !bench.setup.undo.includes(id);
-    const onclick = () =>
-      bench.change({ ...bench.setup, undo: toggled(bench.setup.undo, id, applied) });
+    const applied = !undoable || !bench.shown.undo.includes(id);
+    const onclick = () => bench.change({ undo: toggled(bench.shown.undo, id, applied) });
     const label = t(applied ? "lab.fix.undo" : "lab.fix.redo");
     return item(
       message,

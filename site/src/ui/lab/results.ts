@@ -1,7 +1,7 @@
 /** The place where a run streams in and its results stay. */
 import { h } from "../dom";
 import { renderView } from "../output/view";
-import { renderAnswer } from "./answer";
+import { moreSeeds, renderAnswer } from "./answer";
 import type { Answer, Bench } from "./bench";
 import { refill, whenChanged } from "./fields";
 import { LiveRuns } from "./live";
@@ -14,13 +14,14 @@ function caveatOf({ plan, done }: Answer, bench: Bench): string {
   return done < plan.total_fits ? t("lab.results.partial", { done, total: plan.total_fits }) : "";
 }
 
-export function resultsPanel(bench: Bench): HTMLElement {
+export function resultsPanel(bench: Bench, form: HTMLElement): HTMLElement {
   const heading = h("h2", { id: "lab-results", tabindex: -1 }, t("lab.results"));
   const live = new LiveRuns();
   const trouble = h("div", { role: "alert" });
   const caveat = h("p", { class: "note warning", hidden: true });
   const replay = h("section", { class: "card replay" });
   const answer = h("div");
+  const more = moreSeeds(bench, form);
   const spoken = h("p", { class: "visually-hidden", role: "status" });
   const panel = h(
     "section",
@@ -58,13 +59,15 @@ export function resultsPanel(bench: Bench): HTMLElement {
     onAnswer([shown], () => {
       if (!shown) return;
       live.clear();
-      refill(answer, [renderAnswer(bench, shown)]);
+      refill(answer, [renderAnswer(bench, shown, more)]);
       if (!replayed) spoken.textContent = shown.results.sections[0]?.view.sentence ?? "";
     });
 
     // After Stop the dots stay, until the results take their place or the set-up changes.
     if (!isFitting && bench.ending !== "stopped") live.clear();
     answer.hidden = isFitting || live.element.hasChildNodes();
+    // Whether an edit outdates the results is not known until it is checked.
+    answer.classList.toggle("unchecked", activity === "reading" || activity === "planning");
     if (!activity || answer.hidden) {
       const words = shown && !answer.hidden ? caveatOf(shown, bench) : "";
       caveat.textContent = words;

@@ -1,26 +1,18 @@
 /** The set-up: target and models in sight, the rest on request, and the button that runs it. */
-import type { Task } from "../../protocol/lab";
+import type { Setup, Task } from "../../protocol/lab";
 import { h } from "../dom";
 import { icon } from "../icons";
 import type { Bench } from "./bench";
 import { problem } from "./calls";
-import { withoutTarget, withTarget, withTask } from "./choices";
 import { fold, numberField, refill, reveal, SelectField, whenChanged } from "./fields";
 import { modelPicker, modelSettings } from "./models";
 import { splitFields } from "./splits";
 import { grouped, t } from "./strings";
 
 function targetFields(bench: Bench): HTMLElement {
-  const target = new SelectField(t("lab.target"), (name) => {
-    const { setup, table } = bench;
-    bench.change(name === null && table ? withoutTarget(setup, table) : withTarget(setup, name));
-  });
-  const task = new SelectField(t("lab.task"), (name) =>
-    bench.change(withTask(bench.setup, name as Task)),
-  );
-  const metric = new SelectField(t("lab.metric"), (metric) =>
-    bench.change({ ...bench.setup, task: bench.shown.task, metric, margin: null }),
-  );
+  const target = new SelectField(t("lab.target"), (target) => bench.change({ target }));
+  const task = new SelectField(t("lab.task"), (task) => bench.change({ task: task as Task }));
+  const metric = new SelectField(t("lab.metric"), (metric) => bench.change({ metric }));
   target.element.classList.add("wide");
   bench.onChange(() => {
     const { shown, offers, table } = bench;
@@ -41,23 +33,23 @@ function targetFields(bench: Bench): HTMLElement {
 
 function marginField(bench: Bench): HTMLElement {
   const options = { low: 1e-9, high: 1e15, optional: true, hint: t("lab.margin.about") };
-  const field = numberField(t("lab.margin"), options, (margin) =>
-    bench.change({ ...bench.setup, margin }),
-  );
+  const field = numberField(t("lab.margin"), options, (margin) => bench.change({ margin }));
   bench.onChange(() => {
     const { margin, models, target } = bench.shown;
     field.show(String(margin ?? ""));
-    field.element.hidden = target === null || (models?.length ?? 0) < 2;
+    field.element.hidden = target === null || models.length < 2;
   });
   return field.element;
 }
 
-function start(bench: Bench, choices: HTMLElement): void {
-  const refused = [...choices.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
+/** Runs the set-up in the form, with `change`, unless a field holds what it cannot take. */
+export function start(bench: Bench, form: HTMLElement, change?: Partial<Setup>): void {
+  const refused = [...form.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
   const first = refused.find((control) => !control.closest("[hidden]"));
+  if (change && !first) bench.change(change);
   if (first) reveal(first);
   else if (bench.canRun || bench.activity) void bench.run();
-  else bench.change(bench.setup); // Says again what stands in the way, or finds it gone.
+  else bench.check(); // Says again what stands in the way, or finds it gone.
 }
 
 /** Run and Stop are one button, so that the keyboard never loses its place. */
@@ -75,7 +67,7 @@ function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
   const [relabel, explain] = [whenChanged(), whenChanged()];
 
   bench.onChange(() => {
-    const { task, done, failure, setup } = bench;
+    const { task, done, failure } = bench;
     const total = (bench.canRun && bench.plan?.total_fits) || 0;
     const label = task ? "lab.stop" : done > 0 && done < total ? "lab.continue" : "lab.run";
     relabel([label], () => {
@@ -92,12 +84,10 @@ function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
     plan.textContent = total ? t("lab.plan", sizes) + finished : "";
 
     const cause = failure?.of === "setup" ? failure.cause : undefined;
-    const lacksModel = setup.models?.length === 0;
+    const { lacksModel } = bench.choices;
     explain([cause, lacksModel], () =>
       refill(trouble, [
-        lacksModel
-          ? problem(t("lab.models.none"))
-          : cause?.explain(() => bench.change(bench.setup)),
+        lacksModel ? problem(t("lab.models.none")) : cause?.explain(() => bench.check()),
       ]),
     );
   });

@@ -1,5 +1,5 @@
 /** How the rows are split, and how many seeds are tried. */
-import type { Count, Setup } from "../../protocol/lab";
+import type { Count, Named, Setup } from "../../protocol/lab";
 import { h } from "../dom";
 import type { Bench } from "./bench";
 import { numberField, SelectField } from "./fields";
@@ -7,16 +7,15 @@ import { t } from "./strings";
 
 const COUNTS: Count[] = ["folds", "repeats", "split_seeds", "model_seeds"];
 
-/** The counts that mean something for a set-up. */
-export function countsOf({ target, split }: Setup): Count[] {
-  if (target === null) return ["model_seeds"];
-  if (split === "kfold") return ["folds", "repeats", "model_seeds"];
-  return [split === "time" ? "folds" : "split_seeds", "model_seeds"];
+/** The fields about splits and seeds that mean something for the set-up in the form. */
+export function fieldsInUse({ shown, offers }: Bench): (keyof Setup)[] {
+  const ofSplit = shown.target === null ? [] : offers.split_fields[shown.split ?? "random"];
+  return [...(ofSplit ?? []), "model_seeds"];
 }
 
 export function splitFields(bench: Bench): HTMLElement {
-  const change = (changes: Partial<Setup>) => bench.change({ ...bench.setup, ...changes });
-  const split = new SelectField(t("lab.split"), (split) => change({ split, split_column: null }));
+  const change = (changes: Partial<Setup>) => bench.change(changes);
+  const split = new SelectField(t("lab.split"), (split) => change({ split }));
   const column = new SelectField("", (split_column) => change({ split_column }));
   const testSize = numberField(t("lab.test_size"), { low: 1, high: 99, percent: true }, (percent) =>
     // By way of text, so that 1.1 gives the very number that 0.011 gives on the command line.
@@ -31,16 +30,14 @@ export function splitFields(bench: Bench): HTMLElement {
 
   bench.onChange(() => {
     const { shown, offers, table } = bench;
-    const used = countsOf(shown);
-    const canStratify = shown.task !== "regression";
-    split.show(
-      offers.splits.filter(({ name }) => name !== "stratified" || canStratify),
-      shown.split,
-    );
+    const used = fieldsInUse(bench);
+    const suits = ({ name }: Named) =>
+      !shown.task || (offers.split_task[name] ?? shown.task) === shown.task;
+    split.show(offers.splits.filter(suits), shown.split);
     split.element.hidden = shown.target === null;
 
     const isTime = shown.split === "time";
-    column.element.hidden = split.element.hidden || !(isTime || shown.split === "grouped");
+    column.element.hidden = !used.includes("split_column");
     column.label.textContent = t(isTime ? "lab.split.time" : "lab.split.groups");
     const names = table?.columns.filter((name) => name !== shown.target);
     const none = { name: null, label: t(isTime ? "lab.split.file_order" : "lab.split.choose") };
@@ -50,7 +47,7 @@ export function splitFields(bench: Bench): HTMLElement {
     );
 
     testSize.show(String(Number((shown.test_size * 100).toPrecision(12))));
-    testSize.element.hidden = !used.includes("split_seeds");
+    testSize.element.hidden = !used.includes("test_size");
     for (const { name, field } of counts) {
       field.show(String(shown[name]));
       field.element.hidden = !used.includes(name);

@@ -67,7 +67,11 @@ export class StartScreen {
       "li",
       {},
       h("button", { type: "button", class: "open", disabled, onclick: open }, h("bdi", {}, name)),
-      h("span", { class: "aside" }, t("lab.saved.runs", { count })),
+      h(
+        "span",
+        { class: "aside" },
+        disabled ? t("lab.saved.half") : t("lab.saved.runs", { count }),
+      ),
       h(
         "button",
         {

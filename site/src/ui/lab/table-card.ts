@@ -30,17 +30,17 @@ export function tableCard(bench: Bench): HTMLElement {
   const card = h("fieldset", { class: "card table-card" }, problem, facts, reading.element);
 
   bench.onChange(() => {
-    const { table, plan, setup, task } = bench;
+    const { table, plan, shown, task } = bench;
     const failure = bench.failure?.of === "table" ? bench.failure.cause : undefined;
     card.hidden = !table && !failure;
     card.disabled = task !== undefined;
     facts.hidden = !table || failure !== undefined;
     reading.element.hidden = !bench.source.bytes;
     redrawProblem([failure], () => {
-      refill(problem, [failure?.explain(() => bench.change(bench.setup))]);
+      refill(problem, [failure?.explain(() => bench.check())]);
       reading.element.open ||= failure?.outcome.status === "error";
     });
-    redrawPreview([table, plan, setup.target], () => {
+    redrawPreview([table, plan, shown.target], () => {
       const left = preview.firstElementChild?.scrollLeft;
       refill(preview, table ? renderPreview(table, bench) : []);
       if (left) preview.firstElementChild?.scrollTo({ left });
