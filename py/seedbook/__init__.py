@@ -9,45 +9,47 @@ from typing import TYPE_CHECKING, Any
 from seedbook._version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from seedbook.analyses.clusters import cluster_stability as cluster_stability
     from seedbook.analyses.comparison import compare as compare
     from seedbook.analyses.confusion import confusion_spread as confusion_spread
     from seedbook.analyses.variance import variance_sources as variance_sources
+    from seedbook.api import Sweep as Sweep
+    from seedbook.api import cluster_stability as cluster_stability
+    from seedbook.api import seed_sweep as seed_sweep
+    from seedbook.api import sweep_function as sweep_function
     from seedbook.audits import audit as audit
     from seedbook.errors import SeedbookError as SeedbookError
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
+    from seedbook.lab.experiment import prepare_table as prepare_table
     from seedbook.models import load_model as load_model
     from seedbook.models import save_model as save_model
-    from seedbook.records.replaying import replay as replay
-    from seedbook.records.requirements import make_requirements as make_requirements
-    from seedbook.records.scripts import make_script as make_script
+    from seedbook.records import make_requirements as make_requirements
+    from seedbook.records import make_script as make_script
+    from seedbook.records import replay as replay
     from seedbook.sweeps.execution import SweepInterrupted as SweepInterrupted
-    from seedbook.sweeps.external import sweep_function as sweep_function
-    from seedbook.sweeps.plan import seed_sweep as seed_sweep
-    from seedbook.sweeps.sweep import Sweep as Sweep
     from seedbook.tables.reading import inspect_table as inspect_table
     from seedbook.tables.reading import read_table as read_table
 
 _MODULES = {
     "SeedbookError": "errors",
-    "Sweep": "sweeps.sweep",
+    "Sweep": "api",
     "SweepInterrupted": "sweeps.execution",
-    "make_requirements": "records.requirements",
-    "make_script": "records.scripts",
-    "replay": "records.replaying",
-    "load_model": "models",
-    "save_model": "models",
     "audit": "audits",
-    "cluster_stability": "analyses.clusters",
+    "cluster_stability": "api",
     "compare": "analyses.comparison",
     "confusion_spread": "analyses.confusion",
     "fingerprint": "fingerprints",
     "inspect_table": "tables.reading",
+    "load_model": "models",
+    "make_requirements": "records",
+    "make_script": "records",
+    "prepare_table": "lab.experiment",
     "read_table": "tables.reading",
-    "seed_sweep": "sweeps.plan",
+    "replay": "records",
+    "save_model": "models",
+    "seed_sweep": "api",
     "set_language": "i18n",
-    "sweep_function": "sweeps.external",
+    "sweep_function": "api",
     "variance_sources": "analyses.variance",
 }
 __all__ = list(_MODULES)

@@ -2,6 +2,7 @@
 
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 K = TypeVar("K")
@@ -25,3 +26,11 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def freeze_fields(owner: object, *names: str) -> None:
+    """Makes these arrays and mappings of a frozen dataclass read-only."""
+    for name in names:
+        if (value := getattr(owner, name)) is not None:
+            frozen = read_only(value) if isinstance(value, np.ndarray) else FrozenDict(value)
+            object.__setattr__(owner, name, frozen)

@@ -22,18 +22,14 @@ def running_source(text: str) -> Iterator[None]:
         _running.reset(token)
 
 
-def capture(X: Any = None, y: Any = None, scoring: Any = None) -> dict[str, Any]:
+def capture(X: Any = None, y: Any = None, **described: Any) -> dict[str, Any]:
     """What a record needs to know of the moment that a sweep starts, as JSON values."""
-    captured: dict[str, Any] = {"platform": current_platform(), "source_sha256": source_hash()}
+    captured = {"platform": current_platform(), "source_sha256": source_hash(), **described}
     if X is not None:
         output = sys.modules["sklearn"].get_config()["transform_output"]
         captured["form"] = data_form(X, y)
         captured["transform_output"] = None if output == "default" else output
-    if callable(scoring):
-        from seedbook.records.describing import describe
-
-        captured["scorer"] = describe(scoring)
-    return {name: value for name, value in captured.items() if value is not None}
+    return {name: value for name, value in captured.items() if value}
 
 
 def current_platform() -> str:

@@ -1,9 +1,14 @@
 """The Python examples in the API pages run, in order, and print what the page says they print.
 
 A `text` block straight after a `python` block is its output; "..." in it stands for anything.
+A `python torch` block runs only where Torch is installed.
 """
 
+import ast
 import doctest
+import inspect
+import re
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,7 +24,8 @@ PAGES = [*sorted(DOCS.glob("api*.md")), DOCS / "tables.md"]
 def examples(page):
     """(code, expected output or None). Blank lines in front keep tracebacks' line numbers right."""
     for block, after in pairwise([*MarkdownIt().parse(page.read_text("utf-8")), None]):
-        if block.type == "fence" and block.info == "python":
+        language, *needs = block.info.split() or [""]
+        if block.type == "fence" and language == "python" and all(map(find_spec, needs)):
             shows_output = after is not None and after.type == "fence" and after.info == "text"
             yield "\n" * (block.map[0] + 1) + block.content, after.content if shows_output else None
 
@@ -40,6 +46,24 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             assert printed == expected
 
 
-def test_every_public_name_is_documented():
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
-    assert [name for name in sb.__all__ if name not in manual] == []
+def test_every_public_name_has_a_heading_or_an_example():
+    found = set()
+    for page in PAGES:
+        for before, block in pairwise(MarkdownIt().parse(page.read_text("utf-8"))):
+            if before.type == "heading_open":
+                found.update(re.findall(r"\w+", block.content))
+            elif block.type == "fence" and block.info == "python":
+                nodes = ast.walk(ast.parse(block.content))
+                used = (node for node in nodes if isinstance(node, ast.Attribute))
+                found.update(node.attr for node in used if ast.unparse(node.value) == "sb")
+    assert set(sb.__all__) - found == set()
+
+
+@pytest.mark.parametrize("name", [name for name in sb.__all__ if name.islower()])
+def test_every_option_is_named_as_code(name):
+    blocks = [block for page in PAGES for block in MarkdownIt().parse(page.read_text("utf-8"))]
+    spans = [*blocks, *(child for block in blocks for child in block.children or [])]
+    code = " ".join(span.content for span in spans if span.type in ("fence", "code_inline"))
+    options = inspect.signature(getattr(sb, name)).parameters.values()
+    keywords = {option.name for option in options if option.kind is option.KEYWORD_ONLY}
+    assert keywords - set(re.findall(r"\w+", code)) == set()

@@ -8,7 +8,7 @@ import pytest
 from sklearn.dummy import DummyClassifier
 
 import seedbook as sb
-from seedbook.charts import rendering
+from seedbook.present import rendering
 
 NAMES = ["a\x0bb", "\x1b[0m", "a\uffff", "a\u2028b", "a\nb", "\\", '"', "'", "<&", "😀", 'a\\"]']
 SWEEP = sb.Sweep.from_scores([[0.9, 0.91, 0.92], [0.8, 0.85, 0.81]])

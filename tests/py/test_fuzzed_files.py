@@ -20,5 +20,5 @@ def test_damaged_files_are_used_or_refused(attempt):
 def test_a_score_whose_square_overflows_is_refused():
     record = json.loads(dump_sweep(swept("plain")[0]))
     record["scores"][0][0] = 1e300
-    with pytest.raises(SeedbookError, match="damaged: scores"):
+    with pytest.raises(SeedbookError, match=r"damaged: .*scores"):
         parse_sweep(json.dumps(record))

@@ -1,6 +1,7 @@
 import pytest
 
-from seedbook import i18n, markup
+from seedbook import i18n
+from seedbook.present import markup
 
 
 @pytest.mark.parametrize(("language", "written"), [("en", "1,797"), ("tr", "1\u00a0797")])

@@ -7,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from seedbook import markup
-from seedbook.view import Table
+from seedbook.present import markup
+from seedbook.present.view import Table
 
 PIECES = [*"\\`*_[]()<>|&~^$#@!-+=:.'\" \n\t\x0b\x00a1", "1. ", "2) ", "    ", "---", "&lt;"]
 WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)

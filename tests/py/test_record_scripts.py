@@ -1,6 +1,7 @@
 import ast
 import json
 import runpy
+import shlex
 import subprocess
 import sys
 
@@ -8,14 +9,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from packaging.requirements import Requirement
 from scipy import sparse
 
 import seedbook as sb
+from seedbook.cli import seedbook
 from seedbook.errors import SeedbookError
 from seedbook.records import dump_sweep, parse_sweep
+from support.lab import orchard
 from support.sweeps_to_record import DESIGNS, swept
 
 
@@ -110,3 +114,35 @@ def test_requirements_refuse_what_is_not_a_version(version):
 def test_a_record_cannot_add_a_package():
     sweep = edited("plain", lambda record: record["versions"].update({"other-package": "1.0"}))
     assert "other-package" not in sb.make_requirements(sweep)
+
+
+def test_a_script_that_gets_other_scores_fails():
+    code = "from support.models import flats\nX, y = flats()\ny = y[::-1]"
+    with pytest.raises(SystemExit, match="not the record's"):
+        exec(sb.make_script(swept("table")[0], load_data=code), {"__name__": "__main__"})
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        "messy.csv -t kind",
+        "messy.csv -t price --split kfold --folds 2 --drop soil",
+        "wine",
+        "iris --drop 'petal length (cm)' --split random",
+        "diabetes",
+    ],
+)
+def test_the_script_of_a_lab_record_prints_its_scores(choices, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SEEDBOOK_CACHE", str(tmp_path))
+    table = orchard()
+    table.loc[::6, "kind"] = table["kind"][::6].str.title()
+    table.loc[::9, "weight"] = -999
+    pd.concat([table, table[:20]]).to_csv("messy.csv", sep=";", decimal=",", index=False)
+    line = shlex.split(f"sweep {choices} -m tree --seeds 2 -q -j 1 --save run.json")
+    assert CliRunner().invoke(seedbook, line).exit_code == 0
+    monkeypatch.setattr(sys, "argv", ["script.py", "messy.csv"])
+    exec(script := sb.make_script("run.json"), {"__name__": "__main__"})
+    scores = sb.Sweep.load("run.json").scores
+    assert printed_scores(capsys.readouterr().out) == scores.ravel().tolist()
+    assert ("seedbook" in script) == (" " in choices)

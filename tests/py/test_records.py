@@ -1,7 +1,9 @@
+import base64
 import hashlib
 import json
 import subprocess
 import sys
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from seedbook.errors import SeedbookError
 from seedbook.provenance import running_source
 from seedbook.records import dump_sweep, parse_sweep
 from support.models import flats
-from support.sweeps_to_record import DESIGNS, IRIS, swept
+from support.sweeps_to_record import DESIGNS, IRIS, contents, swept
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "record-1.json"
 
@@ -32,7 +34,7 @@ def test_a_record_comes_back_whole(design):
     loaded = reloaded(sweep)
     assert not sweep.failed
     np.testing.assert_array_equal(loaded.scores, sweep.scores)
-    assert [run.to_dict() for run in loaded.runs] == [run.to_dict() for run in sweep.runs]
+    assert contents(loaded) == contents(sweep)
     assert loaded.view() == sweep.view()
     assert dump_sweep(loaded) == dump_sweep(sweep)
 
@@ -54,7 +56,7 @@ def test_a_record_is_readable_json_with_every_parameter(tmp_path):
     sweep.save(tmp_path / "run.json")
     text = (tmp_path / "run.json").read_text("utf-8")
     record = json.loads(text)
-    assert (record["format"], record["version"]) == ("seedbook-record", 1)
+    assert (record["format"], record["version"]) == ("seedbook-record", 2)
     assert record["scores"] == sweep.scores.tolist()
     assert json.dumps(sweep.scores[0].tolist()) in text
     assert record["data"]["x_fingerprint"] == sb.fingerprint(X)
@@ -65,10 +67,11 @@ def test_a_record_is_readable_json_with_every_parameter(tmp_path):
     assert tree["params"] == ExtraTreeClassifier(max_depth=3).get_params()
 
 
-def test_the_stored_sample_opens_and_replays():
-    sweep = sb.Sweep.load(SAMPLE)
-    assert sweep.scores.tolist() == json.loads(SAMPLE.read_bytes())["scores"]
-    assert sb.replay(SAMPLE, *flats()).status == "exact"
+@pytest.mark.parametrize("sample", [SAMPLE, SAMPLE.with_name("record-2.json")])
+def test_the_stored_sample_opens_and_replays(sample):
+    sweep = sb.Sweep.load(sample)
+    assert sweep.scores.tolist() == json.loads(sample.read_bytes())["scores"]
+    assert sb.replay(sample, *flats()).status == "exact"
 
 
 def test_the_running_cell_or_script_is_hashed(tmp_path):
@@ -142,7 +145,7 @@ def edited(**changes):
         (lambda: "[1, 2]", "not a Seedbook record"),
         (lambda: "[" * 100_000, "not a Seedbook record"),
         (lambda: dump_sweep(swept("plain")[0])[:900], "cut short at line"),
-        (lambda: edited(version=2, scores="a new layout"), "version 2, from a newer Seedbook"),
+        (lambda: edited(version=3, scores="a new layout"), "version 3, from a newer Seedbook"),
         (lambda: edited(scores=[[0.5]]), "damaged: scores"),
         (lambda: edited(scores=[["0.5", 1], [1, 1]]), "damaged: scores"),
         (lambda: edited(model_seeds=[0, 0]), "damaged: model_seeds"),
@@ -163,3 +166,33 @@ def test_reading_imports_nothing_that_the_record_names():
     sweep = parse_sweep(edited(model={"class": "tabnanny.Model", "params": {}}))
     assert sweep.mean == swept("plain")[0].mean
     assert "tabnanny" not in sys.modules
+
+
+def test_a_small_record_that_stands_for_endless_work_is_refused():
+    record, rows, seeds = json.loads(edited()), 2_000_000, list(range(200))
+    packed = base64.b64encode(zlib.compress(b"\0\1" * (rows // 2))).decode()
+    place = len(record["arrays"])
+    record["arrays"].append({"dtype": "|u1", "shape": [rows], "zlib": packed})
+    record["data"].update(n_rows=rows, truth=place)
+    for split in record["splits"]["rows"]:
+        split["test"] = place
+    runs = [{"split": s, "model_seed": m, "predictions": place} for s in (0, 1) for m in seeds]
+    record.update(model_seeds=seeds, seeds=[{}] * 200, scores=[[0.5] * 200] * 2, runs=runs)
+    with pytest.raises(SeedbookError, match="too long to use"):
+        parse_sweep(json.dumps(record))
+
+
+def test_rows_that_a_record_only_claims_are_never_laid_out():
+    record = json.loads(dump_sweep(swept("folds")[0]))
+    record["data"].update(n_rows=125_000_000, truth=None, classes=None)
+    for run in record["runs"]:
+        del run["predictions"]
+    with pytest.raises(SeedbookError, match="n_train"):
+        parse_sweep(json.dumps(record))
+    for split in record["splits"]["rows"]:
+        split["n_train"] = 125_000_000 - 75
+    record["splits"]["splitter"] = None
+    claimed = parse_sweep(json.dumps(record))
+    assert len(sb.make_script(claimed)) < 10_000
+    with pytest.raises(SeedbookError, match="is now 150"):
+        sb.replay(claimed, *swept("folds")[1:])

@@ -15,10 +15,10 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import ExtraTreeClassifier
 
 import seedbook as sb
-from seedbook import catalogue
 from seedbook.errors import SeedbookError
+from seedbook.estimators import allow_list
+from seedbook.estimators.describing import describe
 from seedbook.records import dump_sweep, parse_sweep
-from seedbook.records.describing import describe
 from support.sweeps_to_record import DESIGNS, IRIS, swept
 
 
@@ -39,8 +39,8 @@ def test_every_design_replays_exactly(design):
 
 
 def test_every_listed_name_exists_and_is_written_as_listed():
-    for path in catalogue.ESTIMATORS | catalogue.PARTS | catalogue.FUNCTIONS | catalogue.TYPES:
-        assert describe(catalogue.resolve(path)) == {"name": path}
+    for path in allow_list.ESTIMATORS | allow_list.PARTS | allow_list.FUNCTIONS | allow_list.TYPES:
+        assert describe(allow_list.resolve(path)) == {"name": path}
 
 
 def moving(gap):

@@ -12,7 +12,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import f1_score, make_scorer
+from sklearn.metrics import f1_score, make_scorer, mean_squared_error
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -96,6 +96,20 @@ def _designs():
         ),
         "sparse": (tree, sparse.csc_matrix(X), y, {}),
         "precomputed": (SVC(kernel="precomputed"), X @ X.T, y, {}),
+        "fresh seeds": (tree, X, y, {"fresh_seeds": True, "model_seeds": [4, 0, 7, 1]}),
+        "weights": (
+            make_pipeline(StandardScaler(), LogisticRegression()),
+            X,
+            y,
+            {"params": {"logisticregression__sample_weight": 1 + 9.0 * (y == 1)}},
+        ),
+        "several metrics": (
+            tree,
+            X,
+            y,
+            {"scoring": {"loss": "neg_log_loss", "f1": make_scorer(f1_score, average="macro")}},
+        ),
+        "unsigned loss": (Ridge(), *DIABETES, {"scoring": make_scorer(mean_squared_error)}),
         "two targets": (Ridge(), X[:, :2], X[:, 2:], {}),
     }
 
@@ -109,3 +123,11 @@ def swept(design):
     model, X, y, options = DESIGNS[design]
     seeds = {"model_seeds": [4, 0]} | ({} if "cv" in options else {"split_seeds": 2})
     return seed_sweep(model, X, y, **seeds | options), X, y
+
+
+def contents(sweep):
+    """Every field of every run, in a form that can be compared."""
+    return [
+        {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in vars(run).items()}
+        for run in sweep.runs
+    ]

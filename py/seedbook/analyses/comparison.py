@@ -2,137 +2,50 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from numbers import Real
-from typing import Any, Literal, overload
+from typing import Any, overload
 
 from seedbook.analyses import facts
-from seedbook.analyses.gap import Gap, Method, measure_gap
+from seedbook.analyses.comparison_views import pair_view, several_view
+from seedbook.analyses.gap import measure_gap
+from seedbook.analyses.verdicts import Pair, Ranking
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.statistics.uncertainty import LEVEL, holm
-from seedbook.sweeps.sweep import Sweep
-from seedbook.view import Result, View
-
-Verdict = Literal["a_better", "b_better", "equivalent", "cannot_tell"]
+from seedbook.present.view import Result, View
+from seedbook.statistics.uncertainty import holm
 
 MOST_MODELS = 26
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Result):
-    a: Sweep
-    b: Sweep
-    names: tuple[str, str]
-    margin: float | None
-    gap: Gap
-    #: Two-sided. Among several models, it has Holm's correction.
-    p_value: float
-
-    @property
-    def method(self) -> Method:
-        return self.gap.method
-
-    @property
-    def difference(self) -> float:
-        """a minus b. For a loss, a negative difference favours a."""
-        return self.gap.difference
-
-    @property
-    def low(self) -> float:
-        return self.gap.uncertainty.interval(self.difference)[0]
-
-    @property
-    def high(self) -> float:
-        return self.gap.uncertainty.interval(self.difference)[1]
-
-    @property
-    def standard_error(self) -> float:
-        return self.gap.uncertainty.standard_error
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.margin is not None and -self.margin < self.low and self.high < self.margin:
-            return "equivalent"
-        if self.p_value >= LEVEL:
-            return "cannot_tell"
-        return (
-            "a_better" if (self.difference > 0) == self.a.metric.greater_is_better else "b_better"
-        )
-
-    @property
-    def detectable(self) -> float:
-        """The smallest true gap that this experiment finds four times in five."""
-        return self.gap.uncertainty.detectable()
-
-    @property
-    def runs_needed(self) -> int | None:
-        """`needed_for` the gap that was seen."""
-        return self.needed_for(self.difference)
-
-    def needed_for(self, gap: float) -> int | None:
-        """The splits, or on one split the seeds, that find a true `gap` four times in five.
-
-        None if no number is enough.
-        """
-        return self.gap.needed_for(gap)[0]
-
+class Comparison(Pair, Result):
     def view(self) -> View:
-        from seedbook.analyses.comparison_views import pair_view
-
         return pair_view(self)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparisons(Result):
-    sweeps: tuple[Sweep, ...]
-    names: tuple[str, ...]
-    #: Every pair, in the order (0, 1), (0, 2), ..., (1, 2), ...
-    pairs: tuple[Comparison, ...]
-
-    @property
-    def best(self) -> str | None:
-        """The name of the model that is better than every other, if there is one."""
-        return next(
-            (name for name in self.names if len(self.beaten_by(name)) == self._rivals), None
-        )
-
-    def beaten_by(self, name: str) -> tuple[str, ...]:
-        """The models that `name` is shown to be better than."""
-        wins = {"a_better": 0, "b_better": 1}
-        return tuple(
-            pair.names[1 - wins[pair.verdict]]
-            for pair in self.pairs
-            if pair.verdict in wins and pair.names[wins[pair.verdict]] == name
-        )
-
-    @property
-    def _rivals(self) -> int:
-        return len(self.names) - 1
-
+class Comparisons(Ranking, Result):
     def view(self) -> View:
-        from seedbook.analyses.comparison_views import several_view
-
         return several_view(self)
 
 
 @overload
 def compare(
-    a: Sweep, b: Sweep, *, margin: float | None = None, names: Sequence[str] | None = None
+    a: RunTable, b: RunTable, *, margin: float | None = None, names: Sequence[str] | None = None
 ) -> Comparison: ...
 @overload
 def compare(
-    a: Sweep,
-    b: Sweep,
-    *more: Sweep,
+    a: RunTable,
+    b: RunTable,
+    *more: RunTable,
     margin: float | None = None,
     names: Sequence[str] | None = None,
 ) -> Comparison | Comparisons: ...
 def compare(
-    a: Sweep,
-    b: Sweep,
-    *more: Sweep,
+    a: RunTable,
+    b: RunTable,
+    *more: RunTable,
     margin: float | None = None,
     names: Sequence[str] | None = None,
 ) -> Comparison | Comparisons:
@@ -141,9 +54,10 @@ def compare(
     `margin` is the largest gap that you would not care about; without it, the verdict is never
     "equivalent". Three or more sweeps give every pair, with Holm's correction.
     """
-    sweeps = (a, b, *more)
+    sweeps: tuple[RunTable, ...] = (a, b, *more)
     for sweep in sweeps:
         facts.check_sweep(sweep, "compare")
+    sweeps = tuple(map(facts.as_drawn, sweeps))
     if len(sweeps) > MOST_MODELS:
         raise SeedbookError(t("compare.error.too_many", count=len(sweeps), limit=MOST_MODELS))
     margin = _read_margin(margin)
@@ -167,7 +81,7 @@ def _read_margin(margin: Any) -> float | None:
     return float(margin)
 
 
-def _read_names(sweeps: tuple[Sweep, ...], names: Sequence[str] | None) -> list[str]:
+def _read_names(sweeps: tuple[RunTable, ...], names: Sequence[str] | None) -> list[str]:
     if names is not None:
         given = [str(name) for name in names]
         if not len(sweeps) == len(given) == len(set(given)):

@@ -5,22 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from seedbook.analyses import facts
-from seedbook.analyses.comparison import Comparison, Comparisons
 from seedbook.analyses.row_luck import is_series
-from seedbook.charts.lanes import Lane, lanes_plot
-from seedbook.charts.parts import BLUE, GREEN, GREY, ORANGE
+from seedbook.analyses.verdicts import Pair, Ranking
+from seedbook.core.spread import defined
+from seedbook.core.table import RunTable
 from seedbook.i18n import t
-from seedbook.statistics.spread import defined, split_means
-from seedbook.sweeps.sweep import Sweep
-from seedbook.view import Chart, Table, View
-from seedbook.wording import amount, between, metric_name, number, p_value, some, versions_used
+from seedbook.present.charts.lanes import Lane, lanes_plot
+from seedbook.present.charts.parts import BLUE, GREEN, GREY, ORANGE
+from seedbook.present.view import Chart, Table, View
+from seedbook.present.wording import (
+    amount,
+    between,
+    metric_name,
+    number,
+    p_value,
+    some,
+    versions_used,
+)
+from seedbook.statistics.spread import split_means
 
 _RECOMMENDED_SPLITS = 30
 _MOST_GAP_LANES = 10
 _COLOURS = (BLUE, ORANGE, GREEN)
 
 
-def pair_view(pair: Comparison) -> View:
+def pair_view(pair: Pair) -> View:
     sweeps = (pair.a, pair.b)
     method = _method(pair)
     cautions = _cautions(pair.names, sweeps, [pair])
@@ -34,7 +43,7 @@ def pair_view(pair: Comparison) -> View:
     return view.quotable(method, *cautions, *versions)
 
 
-def several_view(result: Comparisons) -> View:
+def several_view(result: Ranking) -> View:
     metric = result.sweeps[0].metric
     means = {name: sweep.mean for name, sweep in zip(result.names, result.sweeps, strict=True)}
     leader = result.best or (max if metric.greater_is_better else min)(means, key=means.__getitem__)
@@ -60,7 +69,7 @@ def several_view(result: Comparisons) -> View:
     return view.quotable(method, *cautions, *versions)
 
 
-def _sentence(pair: Comparison) -> str:
+def _sentence(pair: Pair) -> str:
     # A winner is named first, and the gap is told from its side.
     first, second = (1, 0) if pair.verdict == "b_better" else (0, 1)
     sign = -1 if first else 1
@@ -79,16 +88,19 @@ def _sentence(pair: Comparison) -> str:
     return _scoped(claim, [pair])
 
 
-def _scoped(claim: str, pairs: Sequence[Comparison]) -> str:
+def _scoped(claim: str, pairs: Sequence[Pair]) -> str:
     """The claim, limited to what the experiment varied."""
+    if any(facts.has_unknown_rows(sweep) for pair in pairs for sweep in (pair.a, pair.b)):
+        return t("compare.scope.no_new_data", claim=claim)
     if any(pair.method == "welch" for pair in pairs):
         return t("compare.scope.test_set", claim=claim)
-    if any(grid[0].size == 1 for pair in pairs for grid in pair.gap.grids):
+    sides = (side for p in pairs for side in zip(p.gap.grids, (p.a, p.b), strict=True))
+    if any(grid[0].size == 1 and not sweep.design.nested for grid, sweep in sides):
         return t("compare.scope.seeds", claim=claim)
     return t("compare.scope.all", claim=claim)
 
 
-def _method(pair: Comparison) -> str:
+def _method(pair: Pair) -> str:
     first, second = pair.gap.grids
     return t(
         f"compare.method.{pair.method}",
@@ -98,7 +110,7 @@ def _method(pair: Comparison) -> str:
     )
 
 
-def _advice(pair: Comparison) -> list[str]:
+def _advice(pair: Pair) -> list[str]:
     """After "cannot tell": what this experiment could have found, and what would settle it."""
     if pair.verdict != "cannot_tell":
         return []
@@ -115,9 +127,7 @@ def _advice(pair: Comparison) -> list[str]:
     return notes
 
 
-def _cautions(
-    names: Sequence[str], sweeps: Sequence[Sweep], pairs: Sequence[Comparison]
-) -> list[str]:
+def _cautions(names: Sequence[str], sweeps: Sequence[RunTable], pairs: Sequence[Pair]) -> list[str]:
     notes = [
         t("compare.note.about", name=name, note=note)
         for name, sweep in zip(names, sweeps, strict=True)
@@ -137,15 +147,15 @@ def _cautions(
     return [*notes, *facts.data_notes(sweeps[0])]
 
 
-def _versions(sweeps: Sequence[Sweep]) -> list[str]:
+def _versions(sweeps: Sequence[RunTable]) -> list[str]:
     return list(filter(None, dict.fromkeys(versions_used(sweep.versions) for sweep in sweeps)))
 
 
-def _difference_name(pair: Comparison) -> str:
+def _difference_name(pair: Pair) -> str:
     return t("compare.minus", a=pair.names[0], b=pair.names[1])
 
 
-def _gap_table(pairs: Sequence[Comparison], note: str | None = None) -> Table:
+def _gap_table(pairs: Sequence[Pair], note: str | None = None) -> Table:
     columns = ("compare.table.pair", "compare.table.gap", "report.interval", "compare.table.p")
     rows = [
         [
@@ -161,7 +171,7 @@ def _gap_table(pairs: Sequence[Comparison], note: str | None = None) -> Table:
     return Table(caption, [*map(t, columns), t("compare.table.verdict")], rows, note)
 
 
-def _models_table(names: Sequence[str], sweeps: Sequence[Sweep]) -> Table:
+def _models_table(names: Sequence[str], sweeps: Sequence[RunTable]) -> Table:
     columns = [t(f"summary.row.{column}") for column in ("runs", "mean", "sd", "min", "max")]
     rows = [
         [name, str(len(s.scored)), number(s.mean), amount(s.std), number(s.min), number(s.max)]
@@ -171,7 +181,7 @@ def _models_table(names: Sequence[str], sweeps: Sequence[Sweep]) -> Table:
     return Table(caption, [t("compare.table.model"), *columns], rows)
 
 
-def _gap_chart(pairs: Sequence[Comparison]) -> Chart:
+def _gap_chart(pairs: Sequence[Pair]) -> Chart:
     lanes = []
     for pair in pairs:
         first, second = pair.gap.grids
@@ -185,7 +195,7 @@ def _gap_chart(pairs: Sequence[Comparison]) -> Chart:
     return Chart(title, t("compare.chart.gap_description"), spec, _gap_table(pairs))
 
 
-def _runs_chart(names: Sequence[str], sweeps: Sequence[Sweep]) -> Chart:
+def _runs_chart(names: Sequence[str], sweeps: Sequence[RunTable]) -> Chart:
     lanes = [
         Lane(
             t("compare.chart.lane", name=name, mean=number(sweep.mean)),

@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedbook.analyses import facts
-from seedbook.charts.heat import Side, heat_map
+from seedbook.core.data import Label
+from seedbook.core.spread import Spread
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.frozen import FrozenDict, read_only
 from seedbook.i18n import t
+from seedbook.present.charts.heat import Side, heat_map
+from seedbook.present.view import Chart, Result, Table, View
+from seedbook.present.wording import between, mean_and_range, metric_name, number, versions_used
 from seedbook.statistics.classes import RATES, ClassCounts
-from seedbook.statistics.spread import Floats, Spread
-from seedbook.sweeps.parts import Label
-from seedbook.sweeps.sweep import Sweep
-from seedbook.view import Chart, Result, Table, View
-from seedbook.wording import between, mean_and_range, metric_name, number, versions_used
+from seedbook.statistics.spread import Floats
 
 MOST_CLASSES = 2000
 _MOST_SHOWN = 20
@@ -25,7 +26,7 @@ _MOST_SHOWN = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConfusionSpread(Result):
-    sweep: Sweep
+    sweep: RunTable
     labels: tuple[Label, ...]
     #: Each cell's count over the runs. Rows are the truth, and columns the predictions.
     mean: Floats
@@ -128,7 +129,7 @@ class ConfusionSpread(Result):
         return Chart(t("confusion.chart.title"), t("confusion.chart.description"), spec, table)
 
 
-def confusion_spread(sweep: Sweep) -> ConfusionSpread:
+def confusion_spread(sweep: RunTable) -> ConfusionSpread:
     """The confusion matrix and each class's rates, over all the runs of a classifier's sweep."""
     facts.check_sweep(sweep, "confusion_spread")
     data = sweep.data
@@ -142,14 +143,15 @@ def confusion_spread(sweep: Sweep) -> ConfusionSpread:
         raise SeedbookError(t("confusion.error.not_classes", name=sweep.name))
     if (size := len(data.classes)) > MOST_CLASSES:
         raise SeedbookError(t("confusion.error.too_many", count=size, limit=MOST_CLASSES))
-    tests = dict(zip(sweep.splits.labels, sweep.splits.indices, strict=True))
     class_sizes = np.bincount(data.truth, minlength=size)
     total = np.zeros((size, size))
     least, most = np.full((size, size), data.n_rows), np.zeros((size, size), dtype=int)
     of_model, of_baseline = [], []
     for run in sweep.scored:
         assert run.predictions is not None
-        cells = data.truth[tests[run.split].test].astype(np.intp) * size + run.predictions
+        cells = (
+            data.truth[sweep.split_rows[run.split].test].astype(np.intp) * size + run.predictions
+        )
         matrix = np.bincount(cells, minlength=size * size).reshape(size, size)
         total += matrix
         least, most = np.minimum(least, matrix), np.maximum(most, matrix)

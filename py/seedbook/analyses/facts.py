@@ -1,16 +1,18 @@
 """Facts about a sweep that every analysis must reckon with, and the notes that state them."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from seedbook.core.design import Design
+from seedbook.core.runs import Run
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
+from seedbook.present.wording import metric_name, number, percent, some
 from seedbook.statistics.spread import Floats, complete_levels, far_below
-from seedbook.sweeps.parts import Run
-from seedbook.sweeps.sweep import Sweep
-from seedbook.wording import metric_name, number, percent, some
 
 #: Less is a stray repeated row, which cannot move a score by more than its rounding.
 _OVERLAP_WORTH_SAYING = 0.01
@@ -18,7 +20,7 @@ _MOST_WARNINGS = 3
 
 
 def check_sweep(value: Any, function: str) -> None:
-    if not isinstance(value, Sweep):
+    if not isinstance(value, RunTable) or value.is_clustering:
         raise SeedbookError(
             t("sweep.error.not_a_sweep", function=function, type=type(value).__name__)
         )
@@ -26,24 +28,58 @@ def check_sweep(value: Any, function: str) -> None:
         raise SeedbookError(t("sweep.error.no_scores"))
 
 
-def complete_grid(sweep: Sweep) -> Floats:
+def as_drawn(sweep: RunTable) -> RunTable:
+    """The runs by the splits that they were really scored on, if a function drew its own.
+
+    Such a split follows the model seed, so each has seeds of its own.
+    """
+    by_split: dict[Any, list[Run]] = {}
+    for run in sweep.scored:
+        by_split.setdefault(run.extras.get("split_digest"), []).append(run)
+    as_planned = len({(run.split, run.extras.get("split_digest")) for run in sweep.scored})
+    if as_planned == len({run.split for run in sweep.scored}) or not sweep.splits.n_train:
+        return sweep
+    groups = [*by_split.values(), *([run] for run in sweep.failed)]
+    if len(set(map(len, groups))) > 1:
+        groups = [[run] for run in sweep.runs]
+    placed = [(split, run) for split, group in enumerate(groups) for run in group]
+    seeds = [run.model_seed for _, run in placed]
+    seeds = seeds if len(set(seeds)) == len(seeds) else list(range(len(seeds)))
+    return replace(
+        sweep,
+        design=Design.of(split=range(len(groups)), model=seeds, nested=True),
+        splits=replace(sweep.splits, method="labelled"),
+        runs=tuple(
+            replace(run, levels={"split": split, "model": seed})
+            for seed, (split, run) in zip(seeds, placed, strict=True)
+        ),
+    )
+
+
+def has_unknown_rows(sweep: RunTable) -> bool:
+    """Whether a function may have tested each seed on other rows, for all that is known."""
+    digests = {run.extras.get("split_digest") for run in sweep.scored}
+    return sweep.splits.method == "function" and (None in digests or len(digests) > 1)
+
+
+def complete_grid(sweep: RunTable) -> Floats:
     """The scores, without the splits or seeds that lack one."""
     return np.asarray(sweep.scores[np.ix_(*complete_levels(sweep.scores))])
 
 
-def complete_runs(sweep: Sweep) -> list[Run]:
+def complete_runs(sweep: RunTable) -> list[Run]:
     """The runs of `complete_grid`, in the order of its `flat`."""
     positions = np.arange(sweep.scores.size).reshape(sweep.scores.shape)
     keys, runs = sweep.keys(), {run.key: run for run in sweep.scored}
     return [runs[keys[i]] for i in positions[np.ix_(*complete_levels(sweep.scores))].flat]
 
 
-def metric_title(sweep: Sweep) -> str:
+def metric_title(sweep: RunTable) -> str:
     name = metric_name(sweep.metric.name)
     return name if sweep.metric.greater_is_better else t("report.lower_is_better", metric=name)
 
 
-def outlying_runs(sweep: Sweep) -> tuple[Run, ...]:
+def outlying_runs(sweep: RunTable) -> tuple[Run, ...]:
     """Runs far worse than the others on their split."""
     counts_rows = sweep.data is not None and sweep.data.classes is not None
     step = 1 / sweep.splits.n_test if counts_rows and sweep.splits.n_test else 0.0
@@ -52,9 +88,13 @@ def outlying_runs(sweep: Sweep) -> tuple[Run, ...]:
     return tuple(run for run in sweep.scored if flagged[run.key])
 
 
-def seed_had_no_effect(sweep: Sweep) -> bool:
-    """Whether, on each split, all seeds gave the same score and the same predictions."""
-    first: dict[int, Run] = {}
+def seed_had_no_effect(sweep: RunTable) -> bool:
+    """Whether the seed was set, and changed neither a score nor a prediction."""
+    return not sweep.unreached and _is_alike_across_seeds(sweep)
+
+
+def _is_alike_across_seeds(sweep: RunTable) -> bool:
+    first: dict[Any, Run] = {}
     for run in sweep.scored:
         other = first.setdefault(run.split, run)
         if run.score != other.score or not np.array_equal(run.predictions, other.predictions):  # type: ignore[arg-type]
@@ -62,9 +102,9 @@ def seed_had_no_effect(sweep: Sweep) -> bool:
     return len(first) < len(sweep.scored)
 
 
-def run_notes(sweep: Sweep) -> list[str]:
-    """What happened to the runs, other than getting a score."""
-    notes = []
+def run_notes(sweep: RunTable) -> list[str]:
+    """What happened in the runs, other than a fresh fit that got a score."""
+    notes = [t("summary.note.frozen", parts=some(sweep.frozen))] if sweep.frozen else []
     total = sweep.scores.size
     if sweep.unfinished:
         notes.append(t("summary.note.stopped", done=len(sweep.runs), total=total))
@@ -81,7 +121,7 @@ def run_notes(sweep: Sweep) -> list[str]:
     ]
 
 
-def outlier_notes(sweep: Sweep, outliers: tuple[Run, ...]) -> list[str]:
+def outlier_notes(sweep: RunTable, outliers: tuple[Run, ...]) -> list[str]:
     if not outliers:
         return []
     total = len(sweep.scored)
@@ -90,13 +130,15 @@ def outlier_notes(sweep: Sweep, outliers: tuple[Run, ...]) -> list[str]:
     return [t("summary.note.outliers", count=len(outliers), total=total, rate=rate, scores=scores)]
 
 
-def data_notes(sweep: Sweep) -> list[str]:
+def data_notes(sweep: RunTable) -> list[str]:
     """What in the data or its splits makes the scores mean less than they seem to."""
     if (data := sweep.data) is None:
         return []
     notes = []
     if data.overlap >= _OVERLAP_WORTH_SAYING:
         notes.append(t("summary.note.overlap", share=percent(data.overlap)))
+    if data.text_overlap >= _OVERLAP_WORTH_SAYING:
+        notes.append(t("summary.note.text_overlap", share=percent(data.text_overlap)))
     if data.classes is not None and data.truth is not None:
         sizes = np.bincount(data.truth, minlength=len(data.classes))
         tested = np.zeros(len(sizes), dtype=bool)
@@ -111,17 +153,19 @@ def data_notes(sweep: Sweep) -> list[str]:
     return notes
 
 
-def network_notes(sweep: Sweep) -> list[str]:
+def network_notes(sweep: RunTable) -> list[str]:
     mixed = sweep.shuffles_batches and not sweep.order_seeds and "model" in sweep.varied
     return [t("summary.note.network_seed")] if mixed else []
 
 
-def seed_notes(sweep: Sweep) -> list[str]:
+def seed_notes(sweep: RunTable) -> list[str]:
     """What the model seed did and did not reach."""
     notes = []
     if seed_had_no_effect(sweep):
         compared = sweep.scored[0].predictions is not None
         notes.append(t("summary.note.no_effect" if compared else "summary.note.same_scores"))
+    elif _is_alike_across_seeds(sweep):
+        notes.append(t("summary.note.unreached", parts=some(sweep.unreached)))
     if sweep.searched_seeds:
         notes.append(t("summary.note.searched_seeds", paths=some(sweep.searched_seeds)))
     return notes

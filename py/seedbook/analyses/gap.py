@@ -1,12 +1,15 @@
 """The gap between two sweeps and its uncertainty, by the method that their design calls for."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
-from seedbook.analyses.facts import complete_grid
+from seedbook.analyses.facts import complete_grid, has_unknown_rows
 from seedbook.analyses.row_luck import fixed_split_luck
+from seedbook.core.identity import same_targets, split_digests
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.statistics.spread import Floats, complete_levels, split_means
@@ -17,7 +20,6 @@ from seedbook.statistics.uncertainty import (
     seed_terms,
     split_term,
 )
-from seedbook.sweeps.sweep import Sweep
 
 Method = Literal["corrected_t", "rows_and_seeds", "welch"]
 
@@ -50,9 +52,12 @@ class Gap:
         return None, choices[0]
 
 
-def measure_gap(a: Sweep, b: Sweep) -> Gap:
+def measure_gap(a: RunTable, b: RunTable) -> Gap:
     _check_same_metric(a, b)
     _check_same_data(a, b)
+    for sweep in (a, b):
+        if has_unknown_rows(sweep) and all("split_digest" in run.extras for run in sweep.scored):
+            raise SeedbookError(t("compare.error.averaged_splits"))
     rows_of_b = _matching_splits(a, b)
     if len(rows_of_b) > 1:
         return _gap_over_splits(a, b, rows_of_b)
@@ -65,7 +70,7 @@ def measure_gap(a: Sweep, b: Sweep) -> Gap:
     return Gap("welch", grids, Uncertainty(terms))
 
 
-def _gap_over_splits(a: Sweep, b: Sweep, rows_of_b: list[int]) -> Gap:
+def _gap_over_splits(a: RunTable, b: RunTable, rows_of_b: list[int]) -> Gap:
     sizes = {(s.splits.n_train, s.splits.n_test) for s in (a, b)} - {(None, None)}
     if not sizes:
         raise SeedbookError(t("compare.error.sizes_unknown"))
@@ -80,11 +85,12 @@ def _gap_over_splits(a: Sweep, b: Sweep, rows_of_b: list[int]) -> Gap:
         raise SeedbookError(t("compare.error.few_splits", count=len(shared)))
     first, second = (s[np.ix_(shared, *kept[1:])] for s, kept in zip(scores, levels, strict=True))
     per_split = split_means(first) - split_means(second)
-    terms = split_term(per_split, n_train, n_test), *seed_terms(first), *seed_terms(second)
+    shared_seeds = (grid for grid, s in ((first, a), (second, b)) if not s.design.nested)
+    terms = split_term(per_split, n_train, n_test), *chain(*map(seed_terms, shared_seeds))
     return Gap("corrected_t", (first, second), Uncertainty(terms))
 
 
-def _check_same_metric(a: Sweep, b: Sweep) -> None:
+def _check_same_metric(a: RunTable, b: RunTable) -> None:
     # "score" is the name of any metric that was not named.
     names = {a.metric.name, b.metric.name} - {"score"}
     if len(names) > 1:
@@ -93,7 +99,7 @@ def _check_same_metric(a: Sweep, b: Sweep) -> None:
         raise SeedbookError(t("compare.error.directions"))
 
 
-def _check_same_data(a: Sweep, b: Sweep) -> None:
+def _check_same_data(a: RunTable, b: RunTable) -> None:
     first, second = a.data, b.data
     if first is None or second is None:
         return
@@ -101,22 +107,21 @@ def _check_same_data(a: Sweep, b: Sweep) -> None:
         raise SeedbookError(t("compare.error.rows", a=first.n_rows, b=second.n_rows))
     if first.x_fingerprint != second.x_fingerprint:
         raise SeedbookError(t("compare.error.features"))
-    if first.truth is None or second.truth is None:
-        same_targets = first.y_fingerprint == second.y_fingerprint
-    else:
-        same_targets = first.classes == second.classes and np.array_equal(first.truth, second.truth)
-    if not same_targets:
+    if not same_targets(a, b):
         raise SeedbookError(t("compare.error.targets"))
 
 
-def _matching_splits(a: Sweep, b: Sweep) -> list[int]:
+def _matching_splits(a: RunTable, b: RunTable) -> list[int]:
     """For each of a's splits, the row of b that has it."""
-    count = len(a.splits.labels)
-    if count != len(b.splits.labels):
-        raise SeedbookError(t("compare.error.split_counts", a=count, b=len(b.splits.labels)))
-    if not (a.splits.indices and b.splits.indices):
-        return list(range(count))
-    first, second = ([split.digest for split in sweep.splits.indices] for sweep in (a, b))
+    count = len(a.split_seeds)
+    if count != len(b.split_seeds):
+        raise SeedbookError(t("compare.error.split_counts", a=count, b=len(b.split_seeds)))
+    first, second = (list(split_digests(sweep).values()) for sweep in (a, b))
+    if not (first and second):
+        first, second = (list(map(repr, sweep.split_seeds)) for sweep in (a, b))
+        methods = {a.splits.method, b.splits.method}
+        if "unknown" in methods or (set(first) != set(second) and methods != {"labelled"}):
+            return list(range(count))
     if sorted(first) != sorted(second):
         raise SeedbookError(t("compare.error.splits"))
     ranks = np.argsort(np.argsort(first, kind="stable"))

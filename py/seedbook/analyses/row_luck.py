@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedbook.analyses.facts import complete_grid, complete_runs
+from seedbook.core.table import RunTable
+from seedbook.estimators.scoring import read_scoring
 from seedbook.statistics.anova import Anova
 from seedbook.statistics.classes import ClassCounts
 from seedbook.statistics.spread import Floats, split_means
 from seedbook.statistics.uncertainty import Term, fixed_split_terms, seed_terms, variance_of
-from seedbook.sweeps.scoring import read_scoring
-from seedbook.sweeps.sweep import Sweep
 
 #: A metric of (truth, what a run answered, how often each row counts).
 Weighted = Callable[[NDArray[Any], NDArray[Any], Floats], float]
@@ -34,7 +34,7 @@ _ROW_SCORES: dict[str, Callable[[NDArray[Any], NDArray[Any]], NDArray[Any]]] = {
 }
 
 
-def fixed_split_luck(a: Sweep, b: Sweep) -> tuple[Term, ...] | None:
+def fixed_split_luck(a: RunTable, b: RunTable) -> tuple[Term, ...] | None:
     """The terms of the gap's variance, or None if the sweeps kept too little to tell."""
     if not (_has_rows(a) and _has_rows(b)):
         return None
@@ -48,7 +48,7 @@ def fixed_split_luck(a: Sweep, b: Sweep) -> tuple[Term, ...] | None:
     return Term("rows", variance_of(gaps), n_units), *seed_terms(table_a), *seed_terms(table_b)
 
 
-def _has_rows(sweep: Sweep) -> bool:
+def _has_rows(sweep: RunTable) -> bool:
     if sweep.data is None or sweep.data.truth is None or sweep.metric.scoring is None:
         return False
     if read_scoring(sweep.metric.scoring).reads_predictions:
@@ -56,12 +56,12 @@ def _has_rows(sweep: Sweep) -> bool:
     return all(run.responses is not None for run in sweep.scored)
 
 
-def _truth(sweep: Sweep) -> NDArray[Any]:
+def _truth(sweep: RunTable) -> NDArray[Any]:
     assert sweep.data and sweep.data.truth is not None
     return sweep.data.truth[sweep.splits.indices[0].test]
 
 
-def _units(a: Sweep, b: Sweep) -> NDArray[np.intp]:
+def _units(a: RunTable, b: RunTable) -> NDArray[np.intp]:
     """What is drawn independently: each test row, its whole group, or a stretch of a series."""
     test = a.splits.indices[0].test
     groupings = [
@@ -75,7 +75,7 @@ def _units(a: Sweep, b: Sweep) -> NDArray[np.intp]:
     return rows * _STRETCHES // len(test) if is_series(a, b) else rows
 
 
-def is_series(a: Sweep, b: Sweep) -> bool:
+def is_series(a: RunTable, b: RunTable) -> bool:
     """Whether ungrouped test rows are consecutive, and neighbours favour the same model."""
     grouped = any(sweep.data and sweep.data.groups is not None for sweep in (a, b))
     if grouped or (np.diff(a.splits.indices[0].test) != 1).any():
@@ -89,7 +89,7 @@ def is_series(a: Sweep, b: Sweep) -> bool:
     return bool(products.sum() > _ALIKE * np.linalg.norm(products))
 
 
-def _mean_row_scores(sweep: Sweep) -> Floats:
+def _mean_row_scores(sweep: RunTable) -> Floats:
     assert sweep.data
     truth = _truth(sweep)
     row_score = _ROW_SCORES["accuracy" if sweep.data.classes else "neg_mean_absolute_error"]
@@ -100,7 +100,7 @@ def _mean_row_scores(sweep: Sweep) -> Floats:
     return total / len(sweep.scored)
 
 
-def _row_table(sweep: Sweep, units: NDArray[np.intp]) -> Floats:
+def _row_table(sweep: RunTable, units: NDArray[np.intp]) -> Floats:
     """(units, model seeds[, order seeds]), with each run's score as the mean of its column."""
     truth, row_score = _truth(sweep), _ROW_SCORES[str(sweep.metric.scoring)]
     n_units = int(units.max()) + 1
@@ -114,7 +114,7 @@ def _row_table(sweep: Sweep, units: NDArray[np.intp]) -> Floats:
     return table.reshape(n_units, *complete_grid(sweep).shape[1:])
 
 
-def _resampled_terms(a: Sweep, b: Sweep, units: NDArray[np.intp]) -> tuple[Term, ...] | None:
+def _resampled_terms(a: RunTable, b: RunTable, units: NDArray[np.intp]) -> tuple[Term, ...] | None:
     """The same terms for a metric that is no mean over rows, from a bootstrap of the rows."""
     tables = [_resampled_scores(sweep, units) for sweep in (a, b)]
     defined = np.isfinite(np.hstack(tables)).all(axis=1)
@@ -135,7 +135,7 @@ def _resampled_terms(a: Sweep, b: Sweep, units: NDArray[np.intp]) -> tuple[Term,
     return Term("rows", max(0.0, of_rows) * count, count), *terms
 
 
-def _resampled_scores(sweep: Sweep, units: NDArray[np.intp]) -> Floats:
+def _resampled_scores(sweep: RunTable, units: NDArray[np.intp]) -> Floats:
     """(resamples, runs). Every sweep gets the same resamples, which pairs them."""
     truth, metric = _truth(sweep), _weighted_metric(sweep)
     runs = complete_runs(sweep)
@@ -164,7 +164,7 @@ def _resamples(units: NDArray[np.intp]) -> Iterator[Floats]:
         yield np.bincount(drawn, minlength=n_units)[units].astype(np.float64)
 
 
-def _weighted_metric(sweep: Sweep) -> Weighted:
+def _weighted_metric(sweep: RunTable) -> Weighted:
     """The usual metrics skip scikit-learn's checks, which would cost seconds over all resamples."""
     assert sweep.data
     scoring, classes = str(sweep.metric.scoring), sweep.data.classes

@@ -4,16 +4,18 @@ import math
 from dataclasses import dataclass
 
 from seedbook.analyses import facts
-from seedbook.charts.dots import dot_plot
+from seedbook.analyses.extras import SearchChoices, extra_notes, extra_tables
+from seedbook.core.limits import is_integer
+from seedbook.core.runs import Run
+from seedbook.core.spread import defined
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.statistics.spread import defined, expected_maximum, split_means
+from seedbook.present.charts.dots import dot_plot
+from seedbook.present.view import Result, Table, View
+from seedbook.present.wording import amount, between, metric_name, number, percent, versions_used
+from seedbook.statistics.spread import expected_maximum, split_means
 from seedbook.statistics.uncertainty import Uncertainty, fixed_split_terms, seed_terms, split_term
-from seedbook.sweeps.parts import Run
-from seedbook.sweeps.seeding import is_integer
-from seedbook.sweeps.sweep import Sweep
-from seedbook.view import Result, Table, View
-from seedbook.wording import amount, between, metric_name, number, percent, versions_used
 
 #: How many tries the table imagines someone making before they report the best.
 _USUAL_TRIES = 5
@@ -29,7 +31,7 @@ _BOUNDS = {
 
 @dataclass(frozen=True, repr=False)
 class Summary(Result):
-    sweep: Sweep
+    sweep: RunTable
     #: The runs that have a score.
     n: int
     mean: float
@@ -44,6 +46,11 @@ class Summary(Result):
     range_coverage: float | None
     outliers: tuple[Run, ...]
     seed_had_no_effect: bool
+
+    @property
+    def search(self) -> SearchChoices | None:
+        """What a swept search chose, and how far its `best_score_` flatters."""
+        return SearchChoices.of(self.sweep)
 
     def best_of(self, k: int) -> float:
         """The score to expect from someone who makes k runs and reports the best."""
@@ -62,6 +69,7 @@ class Summary(Result):
             return View(t("summary.sentence.empty"), facts.run_notes(sweep))
         cautions = [*facts.run_notes(sweep), *facts.outlier_notes(sweep, self.outliers)]
         notes = [*cautions, *facts.seed_notes(sweep), *facts.data_notes(sweep)]
+        notes += extra_notes(sweep)
         if "split" in sweep.varied and sweep.splits.n_train is None:
             notes.append(t("summary.note.sizes_unknown"))
         versions = versions_used(sweep.versions)
@@ -69,13 +77,13 @@ class Summary(Result):
             self._sentence(),
             [*notes, *filter(None, [versions])],
             [dot_plot(sweep)],
-            [self._table()],
+            [self._table(), *extra_tables(sweep)],
         )
         return view.quotable(self._interval_sentence(), *self._reported_cautions(), versions)
 
     def _sentence(self) -> str:
         sweep = self.sweep
-        counts = {f"{factor}s": len(labels) for factor, labels in sweep.levels.items()}
+        counts = {f"{name}s": n for name, n in zip(sweep.levels, sweep.scores.shape, strict=True)}
         return t(
             f"summary.sentence.{self._design()}",
             name=sweep.name or t("report.the_model"),
@@ -96,10 +104,12 @@ class Summary(Result):
             return "single"
         if self.n < sweep.scores.size:
             return "partial"
+        if sweep.design.nested:
+            return "nested"
         if "order" in sweep.varied:
             return "order" if sweep.varied == ("order",) else "three"
         if sweep.varied == ("model",):
-            return "seeds" if sweep.splits.method == "unknown" else "model"
+            return "seeds" if sweep.data is None else "model"
         return "split" if sweep.varied == ("split",) else "crossed"
 
     def _interval_sentence(self) -> str:
@@ -107,6 +117,7 @@ class Summary(Result):
             return ""
         fixed = "split" not in self.sweep.varied
         key = "summary.interval.fixed_split" if fixed else "summary.interval"
+        key = "summary.interval.seeds" if facts.has_unknown_rows(self.sweep) else key
         return t(key, low=number(self.low), high=number(self.high))
 
     def _reported_cautions(self) -> list[str]:
@@ -142,7 +153,8 @@ class Summary(Result):
         return Table(t("summary.table.caption"), header, rows, " ".join(notes) or None)
 
 
-def summarize(sweep: Sweep) -> Summary:
+def summarize(sweep: RunTable) -> Summary:
+    sweep = facts.as_drawn(sweep)
     n = len(sweep.scored)
     uncertainty = _uncertainty(sweep) if n > 1 else None
     low, high = _possible(sweep, *uncertainty.interval(sweep.mean)) if uncertainty else (None, None)
@@ -162,7 +174,7 @@ def summarize(sweep: Sweep) -> Summary:
     )
 
 
-def _possible(sweep: Sweep, low: float, high: float) -> tuple[float, float]:
+def _possible(sweep: RunTable, low: float, high: float) -> tuple[float, float]:
     """The interval without values that the metric cannot take, such as an accuracy above 1."""
     for names, (least, most) in _BOUNDS.items():
         # Scores from elsewhere may be percentages, or have their sign turned.
@@ -171,13 +183,14 @@ def _possible(sweep: Sweep, low: float, high: float) -> tuple[float, float]:
     return low, high
 
 
-def _uncertainty(sweep: Sweep) -> Uncertainty | None:
+def _uncertainty(sweep: RunTable) -> Uncertainty | None:
     grid = facts.complete_grid(sweep)
     n_train, n_test = sweep.splits.n_train, sweep.splits.n_test
     if "split" not in sweep.varied:
         terms = fixed_split_terms(grid)
     elif len(grid) > 1 and n_train and n_test:
-        terms = [split_term(split_means(grid), n_train, n_test), *seed_terms(grid)]
+        terms = [split_term(split_means(grid), n_train, n_test)]
+        terms += [] if sweep.design.nested else seed_terms(grid)
     else:
         return None
     return Uncertainty(tuple(terms)) if terms else None

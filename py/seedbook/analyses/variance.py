@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from seedbook.analyses import facts
-from seedbook.charts.crossed import crossed_heat_map
-from seedbook.charts.lanes import Lane, lanes_plot
-from seedbook.charts.parts import BLUE, GREEN, ORANGE
+from seedbook.core.runs import Run
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.frozen import FrozenDict, read_only
 from seedbook.i18n import t
+from seedbook.present.charts.crossed import crossed_heat_map
+from seedbook.present.charts.lanes import Lane, lanes_plot
+from seedbook.present.charts.parts import BLUE, GREEN, ORANGE
+from seedbook.present.view import Chart, Result, Table, View
+from seedbook.present.wording import amount, between, metric_name, versions_used
 from seedbook.statistics.anova import Anova, Weights
 from seedbook.statistics.spread import Floats
-from seedbook.sweeps.parts import Run
-from seedbook.sweeps.sweep import FACTORS, Sweep
-from seedbook.view import Chart, Result, Table, View
-from seedbook.wording import amount, between, metric_name, versions_used
 
 _FEWEST_LEVELS = 3
 _ENOUGH_LEVELS = 10
@@ -40,7 +40,7 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class VarianceSources(Result):
-    sweep: Sweep
+    sweep: RunTable
     #: The SD when only this factor changes. These overlap, so they add up to nothing.
     only: Mapping[str, Estimate]
     #: Variances that do add up: each factor's own, and "combined". An estimate can be negative.
@@ -136,7 +136,9 @@ class VarianceSources(Result):
     def _side_by_side(self) -> Chart:
         lanes = []
         for factor, sd in self.only.items():
-            moves = self.grid - self.grid.mean(axis=FACTORS.index(factor), keepdims=True)
+            moves = self.grid - self.grid.mean(
+                axis=self.sweep.design.factors.index(factor), keepdims=True
+            )
             change = t(f"variance.only.{self._word(factor)}")
             label = t("variance.chart.lane", change=change, sd=amount(sd.value))
             interval = (-sd.value, 0.0, sd.value)
@@ -150,13 +152,15 @@ class VarianceSources(Result):
         )
 
 
-def variance_sources(sweep: Sweep) -> VarianceSources:
+def variance_sources(sweep: RunTable) -> VarianceSources:
     """Tell apart the factors of a sweep that crosses at least two. 10 x 10 is a good size."""
     facts.check_sweep(sweep, "variance_sources")
+    if (sweep := facts.as_drawn(sweep)).design.nested and sweep.scores.size > 1:
+        raise SeedbookError(t("variance.error.nested"))
     if len(sweep.varied) < 2:
         raise SeedbookError(t("variance.error.one_factor", shape=sweep.scores.shape))
     grid = facts.complete_grid(sweep)
-    axes = {factor: FACTORS.index(factor) for factor in sweep.varied}
+    axes = {factor: sweep.design.factors.index(factor) for factor in sweep.varied}
     fewest = min(grid.shape[axis] for axis in axes.values())
     if fewest < 2:
         raise SeedbookError(
@@ -182,7 +186,9 @@ def variance_sources(sweep: Sweep) -> VarianceSources:
         components=FrozenDict({**components, "combined": estimate(anova.component(*joint))}),
         interactions=FrozenDict(
             {
-                tuple(FACTORS[axis] for axis in effect): estimate(anova.component(effect))
+                tuple(sweep.design.factors[axis] for axis in effect): estimate(
+                    anova.component(effect)
+                )
                 for effect in joint
             }
         ),

@@ -7,7 +7,8 @@ from typing import Any
 
 from seedbook.audits.findings import Audit, Cause, Finding
 from seedbook.audits.rules import RULES, SEED_THEIR_ESTIMATOR, Draws, Rule
-from seedbook.sweeps.seeding import is_integer, search_grids, seed_owners, shuffles
+from seedbook.core.limits import is_integer
+from seedbook.estimators.seeding import search_grids, seed_owners, shuffles
 
 
 def audit_estimator(subject: Any) -> Audit:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from seedbook.i18n import t
-from seedbook.view import Result, Table, View
+from seedbook.present.view import Result, Table, View
 
 Role = Literal["split", "estimator", "sample", "generator"]
 #: "keyword": pass `random_state`. "argument": pass the generator a seed. "numpy" and "python":

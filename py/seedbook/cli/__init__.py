@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from seedbook import markup
 from seedbook._version import __version__
 from seedbook.errors import SeedbookError
 from seedbook.i18n import LANGUAGES, set_language
+from seedbook.present import markup
 from seedbook.publish.errors import BuildError
 
 # Command name -> module of `seedbook.cli` with a Click command of that name. `--help` imports them

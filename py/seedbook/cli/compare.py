@@ -32,9 +32,9 @@ def compare(
         raise click.UsageError("Give at least two records. To make them: seedbook sweep --save")
     from seedbook.analyses.comparison import compare as compare_sweeps
     from seedbook.lab.plain_results import comparison_figures
-    from seedbook.records import load_sweep
+    from seedbook.records import table_of
 
-    sweeps = [load_sweep(path) for path in records]
+    sweeps = [table_of(path) for path in records]
     alike = len({sweep.name for sweep in sweeps}) < len(sweeps)
     files = [Path(path).stem for path in records]
     names = files if alike and len(set(files)) == len(files) else None

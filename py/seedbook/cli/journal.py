@@ -24,7 +24,8 @@ class Journal:
         for path in self._paths.values():
             with suppress(OSError), path.open("rb") as lines:
                 for line in lines:
-                    with suppress(ValueError):  # A line that a crash cut short is fitted again.
+                    # A line that a crash cut short is fitted again.
+                    with suppress(ValueError, RecursionError):
                         entries.append(json.loads(line))
         return entries
 

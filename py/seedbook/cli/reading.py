@@ -58,12 +58,9 @@ def open_table(table: str, options: ReadOptions) -> "Dataset":
     """`table` is a file, "-" for standard input, or the name of a bundled data set."""
     from seedbook.lab.datasets import BUNDLED, Dataset
 
-    if table in BUNDLED and not Path(table).is_file():
-        return Dataset.bundled(table)
-    from seedbook.tables.reading import inspect_table
-
+    is_bundled = table in BUNDLED and not Path(table).is_file()
     source = sys.stdin.buffer if table == "-" else table
-    return Dataset.from_reading(inspect_table(source, **options.to_dict()))
+    return Dataset.open(None if is_bundled else source, table, options)
 
 
 def echo_json(value: Any) -> None:

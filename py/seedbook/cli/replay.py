@@ -30,9 +30,9 @@ def replay(record: str, table: str | None, exact: bool, as_json: bool, **options
     """
     from seedbook.lab.records import replay_on, setup_of
     from seedbook.lab.setup import Setup
-    from seedbook.records import load_sweep
+    from seedbook.records import table_of
 
-    recorded = load_sweep(record)
+    recorded = table_of(record)
     setup = setup_of(recorded) or Setup()
     if not (table := table or setup.dataset):
         raise SeedbookError(t("cli.replay_needs_table", record=record))

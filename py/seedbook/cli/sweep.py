@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from seedbook import markup
 from seedbook.cli import CHECK_FAILED
 from seedbook.cli.choices import choose_setup, setup_options
 from seedbook.cli.reading import echo_json, json_option, open_table, read_options, take_read_options
@@ -21,10 +20,11 @@ from seedbook.cli.workers import (
 from seedbook.errors import SeedbookError
 from seedbook.files import write_file
 from seedbook.i18n import t
+from seedbook.present import markup
 
 if TYPE_CHECKING:
+    from seedbook.codec.finished import Entry
     from seedbook.lab.experiment import Experiment
-    from seedbook.lab.fitting import Entry
     from seedbook.lab.outcome import Outcome
 
 #: For each option that writes a file: the name of its value, and its help.
@@ -73,11 +73,11 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
     from seedbook.lab.experiment import Experiment
     from seedbook.lab.records import finished_in, setup_of
     from seedbook.lab.setup import Setup
-    from seedbook.records import load_sweep
+    from seedbook.records import table_of
 
     exports = {name: path for name in EXPORTS if (path := options.pop(name))}
     running = {name: options.pop(name) for name in ("jobs", "scheduler", "quiet")}
-    record = load_sweep(start) if start else None
+    record = table_of(start) if start else None
     if (base := setup_of(record) if record else Setup()) is None:
         raise SeedbookError(t("lab.error.no_setup"))
     if not (table := table or base.dataset):
@@ -104,8 +104,8 @@ def _files(
     """Each file to write, with its kind and its model. Mistakes show before the fits, not after."""
     files = {}
     for name, path in exports.items():
-        if name in _FOR_EACH_MODEL and experiment.task == "clustering":
-            raise SeedbookError(t("lab.error.no_sweep"))
+        if name == "save_model" and experiment.task == "clustering":
+            raise SeedbookError(t("lab.error.no_model"))
         if not path.parent.is_dir():
             raise SeedbookError(t("cli.no_folder", path=path.parent))
         paths = [path]
@@ -187,7 +187,7 @@ def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
 
 
 def _drawings(outcome: "Outcome") -> list[bytes]:
-    from seedbook.charts.rendering import render
+    from seedbook.present.rendering import render
 
     specs = [chart.standalone() for section in outcome.sections() for chart in section.view.charts]
     try:
@@ -198,14 +198,14 @@ def _drawings(outcome: "Outcome") -> list[bytes]:
 
 
 def _as_text(outcome: "Outcome") -> str:
-    from seedbook.wording import versions_used
+    from seedbook.present.wording import versions_used
 
     undo = {
         fix.message: t("cli.undo", message=fix.message, option=f"--undo {shlex.quote(fix.id)}")
         for fix in outcome.experiment.fixes
         if fix.applied and fix.undoable
     }
-    versions = {versions_used(each.versions) for each in (*outcome.sweeps, *outcome.clusters)}
+    versions = {versions_used(plan.table.versions) for plan in outcome.experiment.plans}
     blocks = []
     # A terminal shows the end of the text, so the verdict goes there.
     for section in sorted(outcome.sections(), key=lambda section: section.kind == "verdict"):

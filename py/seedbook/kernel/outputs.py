@@ -7,7 +7,7 @@ from typing import Any
 
 from seedbook.i18n import t
 from seedbook.kernel import figures, host
-from seedbook.view import VIEW_MIME
+from seedbook.present.view import VIEW_MIME
 
 MAX_TEXT = 100_000
 MAX_MARKUP = 5_000_000

@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from seedbook.i18n import t
+from seedbook.import_hooks import around_import, when_imported
 from seedbook.kernel import host, outputs
-from seedbook.kernel.import_hooks import around_import, when_imported
 
 #: The packs that each of these imports reads.
 LARGE_IMPORTS = {

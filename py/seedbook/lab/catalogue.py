@@ -197,7 +197,7 @@ FAMILIES = {family.name: family for family in _FAMILIES}
 ALIASES = {"logistic": "linear", "ridge": "linear", "baseline": "dummy"}
 
 
-def describe() -> dict[str, Any]:
+def offers() -> dict[str, Any]:
     """Everything on offer, with labels in the current language."""
     return {
         "tasks": [{"name": name, "label": t(f"lab.task.{name}")} for name in TASKS],

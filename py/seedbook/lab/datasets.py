@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lab.suspects import is_id
+from seedbook.tables.options import ReadOptions
 from seedbook.tables.profile import Column, describe_columns, preview
 from seedbook.tables.remarks import some
 
@@ -100,15 +101,24 @@ class Dataset:
         return cls({each.name: each for each in columns}, np.arange(1, len(target) + 1), name)
 
     @classmethod
+    def open(cls, source: Any, name: str | None, options: ReadOptions) -> Self:
+        """The user's table, or without a `source` the bundled data set of that name."""
+        if source is None:
+            return cls.bundled(name or "")
+        from seedbook.tables.reading import inspect_table
+
+        return cls.from_reading(inspect_table(source, **options.to_dict()))
+
+    @classmethod
     def from_reading(cls, reading: "Reading") -> Self:
         columns = {column.name: column for column in reading.columns}
         return cls(columns, reading.rows, own=reading)
 
     def to_dict(self) -> dict[str, Any]:
-        """What a page shows: `Reading.describe`, the first rows and a likely target."""
+        """What a page shows: `Reading.overview`, the first rows and a likely target."""
         columns = list(self.columns.values())
         unread: dict[str, Any] = {"decisions": {}, "sheets": [], "ambiguities": [], "remarks": []}
-        described = self.own.describe() if self.own else {**describe_columns(columns), **unread}
+        described = self.own.overview() if self.own else {**describe_columns(columns), **unread}
         return {**described, "preview": preview(columns), "target": propose_target(self)}
 
     @cached_property

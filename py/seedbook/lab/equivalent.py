@@ -1,22 +1,23 @@
 """An experiment as Python that gives the same scores, for the user to read and change."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from seedbook.estimators.describing import describe
 from seedbook.lab.catalogue import METRICS
 from seedbook.lab.datasets import cells
-from seedbook.lab.source_writer import Code, SourceWriter
-from seedbook.lab.splitting import Scheme, split_units
-from seedbook.sweeps.overlap import row_identities
+from seedbook.lab.prepared import Prepared
+from seedbook.lab.splitting import Scheme
+from seedbook.rebuild.expressions import read
+from seedbook.rebuild.source import Code, Writer
 
-if TYPE_CHECKING:
-    from seedbook.lab.experiment import Experiment
+_X, _Y = Code("X"), Code("y")
 
 
-def equivalent_python(experiment: "Experiment", file_name: str, *, compares: bool) -> str:
-    writer = SourceWriter()
+def equivalent_python(experiment: Prepared, file_name: str, *, compares: bool) -> str:
+    writer = Writer()
     if experiment.data.name:
         blocks = [_bundled(experiment, writer)]
     else:
@@ -30,17 +31,17 @@ def equivalent_python(experiment: "Experiment", file_name: str, *, compares: boo
         )
         if compares and len(sweeps) > 1:
             margin = {"margin": experiment.setup.margin} if experiment.setup.margin else {}
-            lines.append(writer.call("result = sb.compare", sweeps, margin))
+            lines.append(writer.call("seedbook.compare", *map(Code, sweeps), to="result", **margin))
             sweeps = ["result"]
         blocks.append([*lines, *map(_shown, sweeps)])
     else:
         blocks.append(_clusters(experiment, names, writer))
-    return "\n\n".join([writer.header(), *("\n".join(block) for block in blocks)]) + "\n"
+    return "\n\n".join("\n".join(block) for block in [writer.imports(), *blocks]) + "\n"
 
 
-def _bundled(experiment: "Experiment", writer: SourceWriter) -> list[str]:
+def _bundled(experiment: Prepared, writer: Writer) -> list[str]:
     data, setup = experiment.data, experiment.setup
-    writer.imports["sklearn.datasets"].add(loader := f"load_{data.name}")
+    loader = writer.name(f"sklearn.datasets.load_{data.name}")
     *features, target = data.columns
     labels = "data.target_names[data.target]" if data.columns[target].labels else "data.target"
     used = [column.name for column in experiment.screening.features]
@@ -51,11 +52,11 @@ def _bundled(experiment: "Experiment", writer: SourceWriter) -> list[str]:
     return lines if experiment.encoding.by_name else [*lines, "X = X.to_numpy()"]
 
 
-def _rows(experiment: "Experiment", writer: SourceWriter, file_name: str) -> list[str]:
+def _rows(experiment: Prepared, writer: Writer, file_name: str) -> list[str]:
     unused = [question.column or "" for question in experiment.data.reading.questions]
     reading = experiment.setup.reading
     options = replace(reading, text=(*reading.text, *unused)).to_dict()
-    lines = [writer.call("table = sb.read_table", [repr(file_name)], options)]
+    lines = [writer.call("seedbook.read_table", file_name, to="table", **options)]
     for name, changes in experiment.screening.spellings.items():
         lines.append(f"table[{name!r}] = table[{name!r}].replace({changes!r})")
     for name, codes in _codes_found(experiment).items():
@@ -63,7 +64,7 @@ def _rows(experiment: "Experiment", writer: SourceWriter, file_name: str) -> lis
     return [*lines, *_kept_rows(experiment)]
 
 
-def _codes_found(experiment: "Experiment") -> dict[str, list[int]]:
+def _codes_found(experiment: Prepared) -> dict[str, list[int]]:
     columns = experiment.data.columns
     return {
         name: found
@@ -72,7 +73,7 @@ def _codes_found(experiment: "Experiment") -> dict[str, list[int]]:
     }
 
 
-def _kept_rows(experiment: "Experiment") -> list[str]:
+def _kept_rows(experiment: Prepared) -> list[str]:
     setup, columns, lines = experiment.setup, experiment.data.columns, []
     for name in filter(None, (setup.target, setup.split_column)):
         if limits := experiment.screening.ranges.get(name):
@@ -87,7 +88,7 @@ def _kept_rows(experiment: "Experiment") -> list[str]:
     return lines
 
 
-def _columns(experiment: "Experiment", writer: SourceWriter) -> list[str]:
+def _columns(experiment: Prepared, writer: Writer) -> list[str]:
     encoding, screening = experiment.encoding, experiment.screening
     groups = {"numbers": encoding.numbers, "words": encoding.words}
     lines = [writer.assign(name, columns) for name, columns in groups.items() if columns]
@@ -97,8 +98,8 @@ def _columns(experiment: "Experiment", writer: SourceWriter) -> list[str]:
         if column.kind == "boolean":
             lines.append(f"{cell} = {cell}.astype(float)")
         elif column.kind == "date":
-            writer.imports["pandas"] |= {"Timedelta", "Timestamp"}
-            lines.append(f"{cell} = ({cell} - Timestamp(0)) / Timedelta(days=1)")
+            start, day = (writer.name(f"pandas.{name}") for name in ("Timestamp", "Timedelta"))
+            lines.append(f"{cell} = ({cell} - {start}(0)) / {day}(days=1)")
         elif column.name in screening.ranges:
             lines.append(f"{cell} = {cell}.where({cell}.between{screening.ranges[column.name]!r})")
     if (target := experiment.setup.target) is not None:
@@ -107,7 +108,7 @@ def _columns(experiment: "Experiment", writer: SourceWriter) -> list[str]:
     return lines
 
 
-def _model(estimator: Any, name: str, writer: SourceWriter) -> list[str]:
+def _model(estimator: Any, name: str, writer: Writer) -> list[str]:
     """The preprocessing is built up in named parts, which the models share where they can."""
     parts = {}
     if prepare := getattr(estimator, "named_steps", {}).get("prepare"):
@@ -118,52 +119,53 @@ def _model(estimator: Any, name: str, writer: SourceWriter) -> list[str]:
             "encoded": steps.get("words"),
             f"prepare_{scaled}": prepare,
         }
-    new = {label: part for label, part in parts.items() if part and not writer.knows(part)}
-    return [writer.assign(label, part) for label, part in {**new, name: estimator}.items()]
+    nodes = {label: read(describe(part)) for label, part in parts.items() if part}
+    new = {label: node for label, node in nodes.items() if not writer.variable_for(node)}
+    return [writer.assign(*each) for each in {**new, name: read(describe(estimator))}.items()]
 
 
 def _sweeps(
-    experiment: "Experiment", scheme: Scheme, models: dict[str, str], writer: SourceWriter
+    experiment: Prepared, scheme: Scheme, models: dict[str, str], writer: Writer
 ) -> list[str]:
     setup, lines = experiment.setup, []
     options: dict[str, Any] = {"model_seeds": setup.model_seeds}
     if scheme.units is not None and setup.split_column is not None:
         lines.append(f"units = table[{setup.split_column!r}]")
     elif scheme.units is not None:
-        lines.append(
-            f"units = {writer.name(row_identities)}(X, y)  # Identical rows stay together."
-        )
+        twins = writer.call("seedbook.sweeps.overlap.row_identities", _X, _Y, to="units")
+        lines.append(f"{twins}  # Identical rows stay together.")
     if scheme.by_seed:
         options |= {"split_seeds": setup.split_seeds, "test_size": setup.test_size}
         options |= {"stratify": True} if setup.split == "stratified" else {}
     else:
         kind, keywords = scheme.splitter()
+        path = f"sklearn.model_selection.{kind.__name__}"
         if setup.split == "stratified":
-            splitter = writer.call(
-                writer.name(kind), [], {**keywords, "random_state": Code("seed")}
-            )
+            splitter = writer.call(path, **keywords, random_state=Code("seed"))
             splitter += f" for seed in range({setup.split_seeds})"
         else:
-            splitter = writer.call(writer.name(kind), [], keywords)
+            splitter = writer.call(path, **keywords)
         if scheme.units is None:
             lines.append(f"splits = {splitter}")
         else:
             lines.append(f"splitters = [\n    {splitter}\n]")
-            lines.append(f"splits = {writer.name(split_units)}(splitters, units, y)")
+            lines.append(
+                f"splits = {writer.name('seedbook.lab.splitting.split_units')}(splitters, units, y)"
+            )
         options["cv"] = Code("splits")
     if scheme.units is not None and setup.split != "time":
         options["groups"] = Code("units")
     options["scoring"] = METRICS[experiment.task][setup.metric or ""]
     for sweep, name in models.items():
-        lines.append(writer.call(f"{sweep} = sb.seed_sweep", [name, "X", "y"], options))
+        lines.append(writer.call("seedbook.seed_sweep", Code(name), _X, _Y, to=sweep, **options))
     return lines
 
 
-def _clusters(experiment: "Experiment", names: list[str], writer: SourceWriter) -> list[str]:
+def _clusters(experiment: Prepared, names: list[str], writer: Writer) -> list[str]:
     lines = []
     for name, model in zip(names, experiment.setup.models, strict=True):
         options = {"k": experiment.cluster_counts(model), "seeds": experiment.setup.model_seeds}
-        lines += [writer.call("result = sb.cluster_stability", [name, "X"], options)]
+        lines += [writer.call("seedbook.cluster_stability", Code(name), _X, to="result", **options)]
         lines += [_shown("result")]
     return lines
 

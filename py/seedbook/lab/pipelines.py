@@ -8,10 +8,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from seedbook.errors import SeedbookError
+from seedbook.estimators.isolation import IN_BROWSER
 from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import Task
 from seedbook.lab.setup import Model
-from seedbook.sweeps.isolation import IN_BROWSER
 from seedbook.tables.profile import Column
 
 MAX_ENCODED_WIDTH = 20_000

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from seedbook.statistics.spread import Spread
-from seedbook.sweeps.sweep import Sweep
-
-if TYPE_CHECKING:
-    from seedbook.lab.outcome import Outcome
+from seedbook.api import Sweep
+from seedbook.core.spread import Spread
+from seedbook.lab.findings import Findings
 
 CURVES = ("seeds", "subsamples", "reference_seeds", "reference_subsamples")
 
 
-def outcome_figures(outcome: "Outcome") -> dict[str, Any]:
+def outcome_figures(outcome: Findings) -> dict[str, Any]:
     """The first model's figures stand at the top too, since most experiments have one model."""
     experiment = outcome.experiment
     about = experiment.to_dict()
@@ -33,7 +31,7 @@ def outcome_figures(outcome: "Outcome") -> dict[str, Any]:
     }
 
 
-def _sweep_figures(outcome: "Outcome", model: int) -> dict[str, Any]:
+def _sweep_figures(outcome: Findings, model: int) -> dict[str, Any]:
     sweep, sources = outcome.sweeps[model], outcome.sources[model]
     summary = sweep.summary()
     return {
@@ -69,7 +67,7 @@ def comparison_figures(comparison: Any) -> dict[str, Any]:
     return {**sentence, "a": comparison.names[0], "b": comparison.names[1], **figures}
 
 
-def run_rows(outcome: "Outcome") -> Iterator[list[object]]:
+def run_rows(outcome: Findings) -> Iterator[list[object]]:
     if outcome.experiment.task == "clustering":
         yield ["model", "agreement_between", "k", "mean_ari", "min_ari", "max_ari"]
         for name, stability in zip(outcome.experiment.names, outcome.clusters, strict=False):

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seedbook.charts.parts import GREY, dots, quantity, short, specification
+from seedbook.api import Sweep
 from seedbook.i18n import grouped, t
-from seedbook.sweeps.sweep import Sweep
-from seedbook.view import Chart, Table, View
-from seedbook.wording import number
+from seedbook.present.charts.parts import GREY, dots, quantity, short, specification
+from seedbook.present.view import Chart, Table, View
+from seedbook.present.wording import number
 
 MOST_DOTS = 1000
 WORST_ROWS = 10
@@ -19,13 +19,12 @@ def errors_view(sweep: Sweep, target: str, row_numbers: NDArray[Any]) -> View:
     """`sweep` has at least one scored run, and `row_numbers` are the file's for its rows."""
     assert sweep.data is not None and sweep.data.truth is not None
     truth = sweep.data.truth
-    splits = dict(zip(sweep.splits.labels, sweep.splits.indices, strict=True))
     total, times = np.zeros(len(truth)), np.zeros(len(truth))
     measures, baselines = [], {}
     for run in sweep.runs:
         if run.score is None or run.predictions is None:
             continue
-        split = splits[run.split]
+        split = sweep.split_rows[run.split]
         errors = run.predictions - truth[split.test]
         total[split.test] += run.predictions
         times[split.test] += 1

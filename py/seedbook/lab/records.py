@@ -3,33 +3,33 @@
 from dataclasses import replace
 from typing import Any
 
+from seedbook.api import Sweep
+from seedbook.codec.finished import Entry, entry_of
+from seedbook.core.identity import Identity, shared_splits
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.lab.datasets import Dataset, cells, propose_target
+from seedbook.lab.datasets import BUNDLED, Dataset, cells, propose_target
 from seedbook.lab.experiment import Experiment
-from seedbook.lab.fitting import Entry, entry_of
 from seedbook.lab.setup import Setup
-from seedbook.provenance import current_platform
-from seedbook.records.changes import data_changes
-from seedbook.records.replaying import Replay, replay
-from seedbook.records.writing import described_model
-from seedbook.sweeps.sweep import Sweep
+from seedbook.rebuild.changes import data_changes
+from seedbook.rebuild.replaying import Replay
+from seedbook.records import Record, replay, table_of
 
 
-def setup_of(record: Sweep) -> Setup | None:
+def setup_of(record: Record) -> Setup | None:
     """None for a record that was made in code."""
-    stored = record.provenance.get("setup")
+    stored = table_of(record).provenance.get("setup")
     return None if stored is None else Setup.from_dict(stored)
 
 
-def replay_on(record: Sweep, data: Dataset, target: str | None = None, **options: Any) -> Replay:
+def replay_on(record: Record, data: Dataset, target: str | None = None, **options: Any) -> Replay:
     """`data` is read with the set-up's `reading`. `options` are those of `replay`."""
-    return replay(record, *_inputs(record, data, target), **options)
+    return replay(record, *_inputs(table_of(record), data, target), **options)
 
 
-def was_made_from(record: Sweep, data: Dataset) -> bool:
+def was_made_from(record: Record, data: Dataset) -> bool:
     """By the fingerprints, since many tables have a column of the same name."""
-    if record.data is None:
+    if (record := table_of(record)).data is None:
         return False
     return not any(change.decisive for change in data_changes(record, *_inputs(record, data)))
 
@@ -42,6 +42,11 @@ def _inputs(record: Sweep, data: Dataset, target: str | None = None) -> tuple[An
     form = record.provenance.get("form", {})
     if record.data is None:
         raise SeedbookError(t("record.error.no_model"))
+    if record.is_clustering:
+        target = data.name and BUNDLED[data.name].target
+        frame = data.reading.frame.drop(columns=[target] if target else [])
+        names = form["columns"]
+        return (frame[list(map(data.find, names))] if names else frame.to_numpy()), None
     if (target := target or (propose_target(data) if data.name else form.get("target"))) is None:
         raise SeedbookError(t("lab.error.replay_target"))
     frame, target = data.reading.frame, data.find(target)
@@ -56,21 +61,13 @@ def _inputs(record: Sweep, data: Dataset, target: str | None = None) -> tuple[An
     return X, y
 
 
-def finished_in(record: Sweep, experiment: Experiment) -> list[Entry]:
+def finished_in(record: Record, experiment: Experiment) -> list[Entry]:
     """The runs of a record that `experiment` would repeat to the last bit, as `finished`."""
-
-    def facts(sweep: Sweep) -> list[Any]:
-        data = sweep.data and (sweep.data.x_fingerprint, sweep.data.y_fingerprint)
-        return [data, described_model(sweep), sweep.metric, dict(sweep.versions)]
-
-    def splits(sweep: Sweep) -> set[tuple[int, str]]:
-        digests = (split.digest for split in sweep.splits.indices)
-        return set(zip(sweep.splits.labels, digests, strict=True))
-
-    if record.provenance.get("platform") != current_platform():
-        return []
-    for plan, key in zip(experiment.plans, experiment.keys, strict=False):
-        if facts(plan.sweep) == facts(record):
-            shared = {label for label, _ in splits(plan.sweep) & splits(record)}
-            return [entry_of(key, run) for run in record.runs if run.split in shared]
+    record = table_of(record)
+    for plan, key in zip(experiment.plans, experiment.keys, strict=True):
+        if Identity.of(plan.table) == Identity.of(record):
+            shared = shared_splits(plan.table, record)
+            return [
+                entry_of(key, r) for r in record.runs if record.is_clustering or r.split in shared
+            ]
     return []

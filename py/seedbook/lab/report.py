@@ -3,15 +3,12 @@
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from seedbook import markup
 from seedbook.i18n import RIGHT_TO_LEFT, get_language, t
-from seedbook.markup import escape
-from seedbook.view import Chart, Table
-
-if TYPE_CHECKING:
-    from seedbook.lab.outcome import Outcome, Section
+from seedbook.lab.findings import Findings, Section
+from seedbook.present import markup
+from seedbook.present.markup import escape
+from seedbook.present.view import Chart, Table
 
 #: Gives a chart's SVG, or nothing if it could not be drawn.
 Draw = Callable[[Chart], str]
@@ -19,7 +16,7 @@ Draw = Callable[[Chart], str]
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def html_report(outcome: "Outcome", draw: Draw, file_name: str) -> str:
+def html_report(outcome: Findings, draw: Draw, file_name: str, code: str) -> str:
     language = get_language()
     title = escape(outcome.title(file_name))
     style = Path(__file__).with_name("report.css").read_text("utf-8")
@@ -43,7 +40,7 @@ def html_report(outcome: "Outcome", draw: Draw, file_name: str) -> str:
 {sections}
 <section>
 <h2>{escape(t("lab.report.python"))}</h2>
-<pre dir="ltr"><code>{escape(outcome.python(file_name))}</code></pre>
+<pre dir="ltr"><code>{escape(code)}</code></pre>
 </section>
 </main>
 </body>
@@ -51,7 +48,7 @@ def html_report(outcome: "Outcome", draw: Draw, file_name: str) -> str:
 """
 
 
-def _section(section: "Section", draw: Draw) -> str:
+def _section(section: Section, draw: Draw) -> str:
     view = section.view
     notes = "".join(f"<li>{escape(note)}</li>" for note in view.notes)
     parts = [

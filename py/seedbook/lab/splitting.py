@@ -20,7 +20,10 @@ Rows = NDArray[np.intp]
 
 
 def split_units(splitters: Iterable[Any], units: Any, y: Any) -> list[tuple[Rows, Rows]]:
-    """Splits the distinct `units`, in sorted order, and sends each row where its unit went."""
+    """Splits the distinct `units`, in sorted order, and sends each row where its unit went.
+
+    Python that the Lab has exported imports this by its path.
+    """
     _, first, unit_of_row = np.unique(np.asarray(units), return_index=True, return_inverse=True)
     return [
         (np.flatnonzero(np.isin(unit_of_row, train)), np.flatnonzero(np.isin(unit_of_row, test)))

@@ -12,6 +12,8 @@ from sklearn.exceptions import InconsistentVersionWarning, NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from seedbook.errors import SeedbookError
+from seedbook.estimators.isolation import error_line
+from seedbook.estimators.versions import library_versions
 from seedbook.files import FilePath, check_size, read_file, write_file
 from seedbook.i18n import t
 from seedbook.models import self_check
@@ -19,8 +21,6 @@ from seedbook.models.portable import from_portable, to_portable
 from seedbook.models.structure import check_structure
 from seedbook.models.trust import UntrustedError, check_schema
 from seedbook.provenance import current_platform
-from seedbook.sweeps.isolation import describe
-from seedbook.sweeps.versions import library_versions
 
 FORMAT = "seedbook-model"
 VERSION = 1
@@ -67,7 +67,7 @@ def dump_model(model: Any) -> bytes:
     except SeedbookError:
         raise
     except Exception as error:
-        raise SeedbookError(t("model.error.not_saved", reason=describe(error))) from error
+        raise SeedbookError(t("model.error.not_saved", reason=error_line(error))) from error
     return buffer.getvalue()
 
 
@@ -82,7 +82,7 @@ def parse_model(content: bytes) -> Any:
     except SeedbookError:
         raise
     except Exception as error:  # Damage surfaces in zipfile, skops, NumPy or scikit-learn.
-        raise SeedbookError(t("model.error.damaged", reason=describe(error))) from error
+        raise SeedbookError(t("model.error.damaged", reason=error_line(error))) from error
 
 
 def _open(content: bytes) -> Any:

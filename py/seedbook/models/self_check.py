@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seedbook.sweeps.isolation import isolated
+from seedbook.estimators.isolation import isolated
 
 ROWS = 32
 MAX_FEATURES = 2_000_000

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from seedbook.catalogue import refusal
+from seedbook.estimators.allow_list import refusal
 from seedbook.models.portable import is_a, is_model_part, references
 from seedbook.models.trust import UntrustedError
 

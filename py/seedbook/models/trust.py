@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from seedbook import catalogue
+from seedbook.estimators import allow_list
 from seedbook.files import check_size
 
 _PROTOCOL = 2
@@ -62,7 +62,7 @@ _LOSSES = {
     *_names("sklearn.linear_model._sgd_fast", "SquaredEpsilonInsensitive SquaredHinge"),
 }
 
-#: For each of skops' loaders: names as they are stored, and names from the catalogue.
+#: For each of skops' loaders: names as they are stored, and names from the allow_list.
 _ALLOWED: dict[str, tuple[set[str], frozenset[str]]] = {
     "JsonNode": ({"builtins.str"}, frozenset()),
     "ListNode": ({"builtins.list"}, frozenset()),
@@ -86,9 +86,9 @@ _ALLOWED: dict[str, tuple[set[str], frozenset[str]]] = {
     "TreeNode": ({"sklearn.tree._tree.Tree"}, frozenset()),
     "LossNode": (_LOSSES, frozenset()),
     "PartialNode": ({"functools.partial"}, frozenset()),
-    "TypeNode": (_SCALARS, catalogue.TYPES),
-    "FunctionNode": ({"sklearn.utils.validation.check_array"}, catalogue.FUNCTIONS),
-    "ObjectNode": (_INTERNAL_OBJECTS, (catalogue.ESTIMATORS - _UNCHECKED) | catalogue.PARTS),
+    "TypeNode": (_SCALARS, allow_list.TYPES),
+    "FunctionNode": ({"sklearn.utils.validation.check_array"}, allow_list.FUNCTIONS),
+    "ObjectNode": (_INTERNAL_OBJECTS, (allow_list.ESTIMATORS - _UNCHECKED) | allow_list.PARTS),
 }
 
 
@@ -158,7 +158,7 @@ def _is_allowed(loader: str, module: str, name: str) -> bool:
         return False
     return f"{module}.{name}" in stored or any(
         path in listed and (path == f"{module}.{name}" or _home(path) == module)
-        for path in catalogue.paths_named(name)
+        for path in allow_list.paths_named(name)
     )
 
 
@@ -166,7 +166,7 @@ def _home(path: str) -> str:
     """skops stores the private module that defines a name."""
     from skops.io._utils import get_module
 
-    return str(get_module(catalogue.resolve(path)))
+    return str(get_module(allow_list.resolve(path)))
 
 
 def _unpacked_size(archive: ZipFile, member: str, *, nested: bool) -> int:

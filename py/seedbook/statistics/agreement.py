@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-#: The label of a row that a subsample left out. Clusters are numbered from 0.
-ABSENT = -1
+#: The label of a row that a subsample left out. Clusters are numbered from 1.
+ABSENT = 0
 
 
 def adjusted_rand(first: NDArray[Any], second: NDArray[Any]) -> float:

@@ -1,12 +1,12 @@
-"""Describing a set of scores."""
+"""The best of k, outlying scores, and the complete part of a grid."""
 
-import math
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import stdtrit
+
+from seedbook.core.spread import defined
 
 Floats = NDArray[np.float64]
 
@@ -17,34 +17,6 @@ _MAD_TO_SD = 1.4826
 _MAD_EFFICIENCY = 0.37
 #: Ties can make the MAD zero. A gap below this share of the score is never remarkable.
 _LEAST_SCALE = 0.005
-
-
-@dataclass(frozen=True)
-class Spread:
-    """Of the `n` values that are defined. What too few values cannot give is NaN."""
-
-    n: int
-    mean: float
-    min: float
-    max: float
-    median: float
-    std: float
-
-    @classmethod
-    def of(cls, values: ArrayLike) -> Self:
-        known = defined(values)
-        if not len(known):
-            return cls(0, *[math.nan] * 5)
-        low, high = float(known.min()), float(known.max())
-        # Rounding must not give equal values a spread, or a mean that differs from them.
-        mean = min(max(float(known.mean()), low), high)
-        std = math.nan if len(known) == 1 else 0.0 if low == high else float(known.std(ddof=1))
-        return cls(len(known), mean, low, high, float(np.median(known)), std)
-
-
-def defined(values: ArrayLike) -> Floats:
-    flat = np.asarray(values, dtype=np.float64).ravel()
-    return flat[~np.isnan(flat)]
 
 
 def split_means(grid: Floats) -> Floats:

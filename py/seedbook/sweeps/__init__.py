@@ -1,1 +1,1 @@
-"""Running sweeps, and the plain data that they produce."""
+"""One executor, and the adapters that turn an estimator, a function or a clusterer into runs."""

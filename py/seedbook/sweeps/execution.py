@@ -1,25 +1,28 @@
-"""The one way in which fits are run: through joblib, whose backend decides where."""
+"""The one way in which runs are made: through joblib, whose backend decides where."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 from warnings import catch_warnings, filterwarnings
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
-from seedbook.charts.dots import live_dot_plot, run_rows
+from seedbook.core.design import RunKey
+from seedbook.core.limits import is_integer
+from seedbook.core.runs import Run
+from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
+from seedbook.estimators.isolation import IN_BROWSER
 from seedbook.i18n import t
+from seedbook.present.charts.dots import dot_rows, live_dot_plot
 from seedbook.progress import Progress
 from seedbook.sweeps import on_dask
-from seedbook.sweeps.isolation import IN_BROWSER
-from seedbook.sweeps.parts import Run, RunKey
-from seedbook.sweeps.seeding import is_integer
-from seedbook.sweeps.sweep import Sweep
 
 T = TypeVar("T")
+#: A plan gives tables of the class that it was asked for, such as `Sweep`.
+Kind = TypeVar("Kind", bound=RunTable)
 
 
 class AllRunsFailed(SeedbookError):
@@ -29,9 +32,50 @@ class AllRunsFailed(SeedbookError):
 class SweepInterrupted(KeyboardInterrupt):
     """Ctrl-C during a sweep. `partial` is a sweep of the runs that had finished."""
 
-    def __init__(self, partial: Sweep) -> None:
-        super().__init__(t("sweep.interrupted", done=len(partial.runs), total=partial.scores.size))
+    def __init__(self, partial: RunTable) -> None:
+        super().__init__(t("sweep.interrupted", done=len(partial.runs), total=partial.design.size))
         self.partial = partial
+
+
+@dataclass(frozen=True, eq=False)
+class Plan(Generic[Kind]):
+    """Checked arguments, with every split and seed fixed and nothing fitted yet."""
+
+    #: Without any runs.
+    table: Kind
+    #: A run is `task(*arguments(levels))`.
+    task: Callable[..., Run]
+    arguments: Callable[[dict[str, Any]], tuple[Any, ...]]
+    #: What `n_jobs=None` stands for.
+    usual_jobs: int | None = None
+
+    def run(
+        self,
+        n_jobs: int | None = None,
+        finished: Iterable[Run] = (),
+        on_run: Callable[[Run], object] | None = None,
+        only: Collection[RunKey] | None = None,
+    ) -> Kind:
+        """Make the runs that `finished` lacks, and pass each to `on_run` as it ends."""
+        table, runs = self.table, list(finished)
+        done = {run.key for run in table.with_runs(runs).runs}
+        keys = [key for key in (table.keys() if only is None else only) if key not in done]
+        tasks = (self.arguments(table.design.named(key)) for key in keys)
+        chart = None if table.is_clustering else lambda: live_dot_plot(table)
+        total = len(runs) + len(keys)
+        progress = Progress(total, chart, done=len(runs), rows=dot_rows(runs) if chart else [])
+        try:
+            with results_of(self.task, tasks, self.usual_jobs if n_jobs is None else n_jobs) as new:
+                for run in new:
+                    runs.append(run)
+                    if on_run:
+                        on_run(run)
+                    progress.advance(dot_rows([run]) if chart else [])
+        except KeyboardInterrupt:
+            raise SweepInterrupted(table.with_runs(runs)) from None
+        if not (table := table.with_runs(runs)).scored:
+            raise AllRunsFailed(t("sweep.error.all_failed", reason=table.runs[0].error))
+        return table
 
 
 @contextmanager
@@ -56,30 +100,3 @@ def results_of(
             # joblib takes cancelled tasks for a programmer's mistake.
             filterwarnings("ignore", category=UserWarning, module="joblib")
             results.close()
-
-
-def complete(
-    sweep: Sweep,
-    function: Callable[..., Run],
-    arguments: Callable[[RunKey], tuple[Any, ...]],
-    n_jobs: int | None,
-    on_run: Callable[[Run], object] | None = None,
-) -> Sweep:
-    """`sweep` with the runs that it lacks, each made by `function(*arguments(key))`."""
-    runs = {run.key: run for run in sweep.runs}
-    tasks = map(arguments, [key for key in sweep.keys() if key not in runs])  # noqa: SIM118
-    rows = run_rows(sweep, sweep.runs)
-    progress = Progress(sweep.scores.size, lambda: live_dot_plot(sweep), done=len(runs), rows=rows)
-    try:
-        with results_of(function, tasks, n_jobs) as results:
-            for run in results:
-                runs[run.key] = run
-                if on_run:
-                    on_run(run)
-                progress.advance(run_rows(sweep, [run]))
-    except KeyboardInterrupt:
-        raise SweepInterrupted(replace(sweep, runs=tuple(runs.values()))) from None
-    finished = replace(sweep, runs=tuple(runs.values()))
-    if not finished.scored:
-        raise AllRunsFailed(t("sweep.error.all_failed", reason=finished.runs[0].error))
-    return finished

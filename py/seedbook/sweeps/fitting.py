@@ -1,7 +1,7 @@
 """One fit: the unit of work that a sweep hands to joblib."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.metrics import accuracy_score
 
-from seedbook.sweeps.inputs import take_block, take_rows
-from seedbook.sweeps.isolation import describe, isolated, self_contained
-from seedbook.sweeps.order import TwoStreams, networks
-from seedbook.sweeps.parts import Run, RunKey
-from seedbook.sweeps.scoring import Scoring, as_score
-from seedbook.sweeps.seeding import apply_seeds, final_step
+from seedbook.core.runs import Run, as_score
+from seedbook.estimators.isolation import error_line, isolated, self_contained
+from seedbook.estimators.order import TwoStreams, networks
+from seedbook.estimators.scoring import Scoring
+from seedbook.estimators.seeding import apply_seeds, final_step
+from seedbook.frozen import FrozenDict
+from seedbook.sweeps.inputs import count_rows, take_block, take_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,8 @@ class Recipe:
     """What the fits of one sweep share, apart from X and y."""
 
     estimator: Any
-    scoring: Scoring
+    #: The main metric first.
+    scorings: tuple[Scoring, ...]
     #: A classifier's sorted labels.
     classes: NDArray[Any] | None
     #: Whether X is a precomputed kernel or distance matrix.
@@ -32,8 +34,9 @@ class Recipe:
     keeps_responses: bool
     #: scikit-learn's settings, which a worker would not otherwise have.
     config: dict[str, Any]
-    #: The argument of `fit` that takes the groups, for a search that splits by them, and theirs.
-    groups: Mapping[str, NDArray[Any]]
+    #: Further arguments of `fit`, and of each metric. One with a value for each row follows them.
+    fit_params: Mapping[str, Any]
+    score_params: tuple[Mapping[str, Any], ...]
 
 
 @self_contained
@@ -43,50 +46,100 @@ def run_one(
     y: NDArray[Any],
     train: NDArray[Any],
     test: NDArray[Any],
-    key: RunKey,
+    levels: Mapping[str, int],
     seeds: Mapping[str, int],
 ) -> Run:
     def features(rows: NDArray[Any]) -> Any:
         return take_block(X, rows, train) if recipe.pairwise else take_rows(X, rows)
 
+    def evaluate(at: int) -> tuple[float, Any]:
+        params = _of_rows(recipe.score_params[at], test, len(y))
+        score, responses = recipe.scorings[at].evaluate(model, X_test, y[test], predicted, **params)
+        return as_score(score), responses
+
     try:
-        with isolated(key[1]) as warned, config_context(**recipe.config):
-            model = train_model(recipe, features(train), y, train, seeds, *key[1:])
+        with isolated(levels["model"]) as warned, config_context(**recipe.config):
+            model = train_model(recipe, features(train), y, train, seeds, levels)
             X_test = features(test)
             predicted = model.predict(X_test) if recipe.keeps_predictions else None
-            score, responses = recipe.scoring.evaluate(model, X_test, y[test], predicted)
+            score, responses = evaluate(0)
+            others = {}
+            for at, scoring in enumerate(recipe.scorings[1:], 1):
+                try:
+                    others[scoring.metric.name] = evaluate(at)[0]
+                except Exception as error:
+                    warned.add(f"{scoring.metric.name}: {error_line(error)}", UserWarning)
             return Run(
-                *key,
-                score=as_score(score),
+                levels,
+                score,
                 converged=warned.converged,
                 warnings=tuple(warned.messages),
+                other_scores=others,
+                extras=_search_extras(model, X_test, y[test]),
                 predictions=_encoded(predicted, recipe.classes, len(test)),
                 responses=_kept(responses) if recipe.keeps_responses else None,
             )
     except Exception as error:
-        return Run(*key, error=describe(error))
+        return Run(levels, error=error_line(error))
 
 
 def train_model(
     recipe: Recipe,
     X: Any,
     y: NDArray[Any],
-    rows: NDArray[Any] | slice,
+    rows: NDArray[Any],
     seeds: Mapping[str, int],
-    model_seed: int,
-    order_seed: int | None,
+    levels: Mapping[str, int],
 ) -> Any:
     """A fresh, seeded copy, fitted to X and those `rows` of y. Call it inside `isolated`."""
     model = apply_seeds(recipe.estimator, seeds)
     network = final_step(model)[1]
-    if order_seed is not None:
+    if "order" in levels:
         # Set after cloning, which would turn it into a plain RandomState.
-        network.random_state = TwoStreams(model_seed, order_seed)
+        network.random_state = TwoStreams(levels["model"], levels["order"])
     with _early_stopping_on_text(y):
-        model.fit(X, y[rows], **{name: groups[rows] for name, groups in recipe.groups.items()})
-    if order_seed is not None:
-        network.random_state = model_seed
+        model.fit(X, y[rows], **_of_rows(recipe.fit_params, rows, len(y)))
+    if "order" in levels:
+        network.random_state = levels["model"]
     return model
+
+
+def _is_by_row(value: Any, n_rows: int) -> bool:
+    is_array = bool(getattr(value, "shape", ())) or isinstance(value, list | tuple)
+    return is_array and count_rows(value) == n_rows
+
+
+def _of_rows(params: Mapping[str, Any], rows: NDArray[Any], n_rows: int) -> dict[str, Any]:
+    return {
+        name: take_rows(value, rows) if _is_by_row(value, n_rows) else value
+        for name, value in params.items()
+    }
+
+
+def _search_extras(model: Any, X_test: Any, y_test: NDArray[Any]) -> dict[str, Any]:
+    """What a search chose, and its own scorer's value inside the search and on the test rows."""
+    search = final_step(model)[1]
+    if not isinstance(chosen := getattr(search, "best_params_", None), Mapping):
+        return {}
+    extras: dict[str, Any] = {"best_params": FrozenDict((k, _plain(v)) for k, v in chosen.items())}
+    with suppress(Exception):  # A search whose `refit` is a function has no best score.
+        extras |= {
+            "best_score": as_score(search.best_score_),
+            "held_out": as_score(model.score(X_test, y_test)),
+        }
+    return extras
+
+
+def _plain(value: Any, *, nested: bool = False) -> Any:
+    """A value that can be counted and stored."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, list | tuple) and not nested:
+        return tuple(_plain(item, nested=True) for item in value)
+    if value is None or type(value) in (bool, int, str):
+        return value
+    if type(value) is float and np.isfinite(value):
+        return value
+    return getattr(value, "__name__", None) or " ".join(repr(value).split())
 
 
 @contextmanager

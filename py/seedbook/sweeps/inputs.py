@@ -1,6 +1,5 @@
 """Checking X, y and groups, and encoding what a sweep remembers of them."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 
+from seedbook.core.data import Label
 from seedbook.errors import SeedbookError
 from seedbook.fingerprints import fingerprint
 from seedbook.i18n import t
-from seedbook.sweeps.parts import Label
-
-
-def is_pandas(value: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
 
 
 def read_features(X: Any) -> Any:

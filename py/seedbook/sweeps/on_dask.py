@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any
 
 from seedbook.errors import SeedbookError
+from seedbook.estimators.isolation import error_line
 from seedbook.i18n import t
-from seedbook.sweeps.isolation import describe
 
 #: An argument of this many bytes is sent once, not with every task.
 SHARED_BYTES = 10_000
@@ -73,7 +73,7 @@ def recoverable(
 
 
 def _failure(error: BaseException) -> SeedbookError:
-    return SeedbookError(t("sweep.error.cluster", reason=describe(error)))
+    return SeedbookError(t("sweep.error.cluster", reason=error_line(error)))
 
 
 def _same(value: Any) -> Any:

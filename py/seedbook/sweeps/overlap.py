@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seedbook.sweeps.inputs import is_pandas
-from seedbook.sweeps.parts import Split
+from seedbook.core.data import Split
+from seedbook.estimators.versions import is_pandas
 
 
 def row_identities(X: Any, y: Any) -> NDArray[np.intp]:
-    """One small integer for each row, equal for rows with the same features and target."""
+    """One small integer for each row, equal for rows with the same features and target.
+
+    Python that the Lab has exported imports this by its path.
+    """
     seen: dict[Hashable, int] = {}
     keys = zip(_row_keys(X), _row_keys(y), strict=True)
     return np.fromiter((seen.setdefault(key, len(seen)) for key in keys), dtype=np.intp)
@@ -33,6 +36,32 @@ def overlap_share(identities: NDArray[np.intp], splits: Iterable[Split]) -> floa
         twins += int(trained[identities[split.test]].sum())
         tested += len(split.test)
     return twins / tested
+
+
+def folded_text(X: Any) -> Any:
+    """X without the letter case and spacing of its text. None if that joins no two values."""
+    if sparse.issparse(X) or getattr(getattr(X, "dtype", None), "kind", "O") not in "OU":
+        return None
+    if hasattr(X, "select_dtypes"):
+        text = X.select_dtypes(exclude=["number", "bool", "datetime"]).items()
+        if all(_folded(column.to_numpy(object)) is None for _, column in text):
+            return None
+    elif len(X) and not isinstance(next(iter(X)), str | list | tuple | np.ndarray):
+        return None
+    try:
+        return _folded(np.asarray(X, dtype=object))
+    except ValueError:  # Rows of different shapes.
+        return None
+
+
+def _folded(cells: NDArray[Any]) -> NDArray[Any] | None:
+    texts = {cell for cell in cells.flat if isinstance(cell, str)}
+    # Short codes such as the genotypes Aa and aa mean different things.
+    plain = {text: " ".join(text.casefold().split()) if len(text) > 2 else text for text in texts}
+    if len(set(plain.values())) == len(plain):
+        return None
+    fold = np.frompyfunc(lambda cell: plain[cell] if isinstance(cell, str) else cell, 1, 1)
+    return np.asarray(fold(cells))
 
 
 def _row_keys(data: Any) -> Iterable[Hashable]:

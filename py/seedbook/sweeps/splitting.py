@@ -17,14 +17,12 @@ from sklearn.model_selection import (
     train_test_split,
 )
 
+from seedbook.core.data import Split, Splits
+from seedbook.core.limits import MAX_POSITIONS, check_fit_count, is_integer
 from seedbook.errors import SeedbookError
+from seedbook.estimators.seeding import final_step, shuffles
 from seedbook.i18n import t
-from seedbook.sweeps.parts import Split, Splits
-from seedbook.sweeps.seeding import final_step, is_integer, shuffles
-from seedbook.wording import some
-
-#: Splits times rows. Each position takes four bytes.
-MAX_POSITIONS = 250_000_000
+from seedbook.present.wording import some
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,11 @@ def random_splits(rows: Rows, seeds: tuple[int, ...], test_size: Any, stratify: 
 
     indices = _made(lambda: (Split.of(*pair(seed)) for seed in seeds), len(rows.y))
     method = "train_test_split" if rows.groups is None else "GroupShuffleSplit"
-    return _splits(method, seeds, indices, test_size=test_size, stratify=stratify)
+    return _splits(method, indices, test_size=test_size, stratify=stratify)
 
 
-def given_splits(rows: Rows, cv: Any, stratify: Any) -> Splits:
-    """From a number of folds, a splitter or (train, test) pairs."""
+def given_splits(rows: Rows, cv: Any, stratify: Any) -> tuple[Splits, Any]:
+    """From a number of folds, a splitter or (train, test) pairs. Also the seeded splitter."""
     if stratify is not False and stratify is not None:
         raise SeedbookError(t("sweep.error.stratify_with_cv"))
     splitter = _read_splitter(cv, rows)
@@ -66,12 +64,15 @@ def given_splits(rows: Rows, cv: Any, stratify: Any) -> Splits:
     def pairs() -> Iterable[Any]:
         if splitter is None:
             return cv  # type: ignore[no-any-return]
-        return splitter.split(rows.X, rows.y, *([] if rows.groups is None else [rows.groups]))  # type: ignore[no-any-return]
+        seen = rows.X, rows.y, *([] if rows.groups is None else [rows.groups])
+        if type(splitter).__module__.startswith("sklearn."):
+            _check_size(splitter.get_n_splits(*seen), len(rows.y))
+        return splitter.split(*seen)  # type: ignore[no-any-return]
 
     indices = _made(lambda: (_read_pair(*item, rows) for item in enumerate(pairs())), len(rows.y))
     if not indices:
         raise SeedbookError(t("sweep.error.no_splits"))
-    return _splits("cv", tuple(range(len(indices))), indices, splitter=splitter)
+    return _splits("cv", indices), splitter
 
 
 def group_arguments(estimator: Any) -> list[str]:
@@ -83,10 +84,10 @@ def group_arguments(estimator: Any) -> list[str]:
     return ["groups" if get_config()["enable_metadata_routing"] else f"{prefix}groups"]
 
 
-def _splits(method: Any, labels: tuple[int, ...], indices: list[Split], **how: Any) -> Splits:
+def _splits(method: Any, indices: list[Split], **how: Any) -> Splits:
     n_train = sum(split.n_train for split in indices) / len(indices)
     n_test = sum(len(split.test) for split in indices) / len(indices)
-    return Splits(method, labels, tuple(indices), n_train, n_test, **how)
+    return Splits(method, tuple(indices), n_train, n_test, **how)
 
 
 def _made(make: Callable[[], Iterable[Split]], n_rows: int) -> list[Split]:
@@ -103,6 +104,7 @@ def _made(make: Callable[[], Iterable[Split]], n_rows: int) -> list[Split]:
 
 
 def _check_size(n_splits: int, n_rows: int) -> None:
+    check_fit_count(n_splits)
     if n_splits * n_rows > MAX_POSITIONS:
         raise SeedbookError(
             t("sweep.error.too_many_splits", rows=n_rows, limit=MAX_POSITIONS // n_rows)

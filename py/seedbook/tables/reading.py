@@ -11,6 +11,7 @@ import pandas as pd
 from seedbook.errors import SeedbookError
 from seedbook.fingerprints import fingerprint
 from seedbook.i18n import grouped, t
+from seedbook.present.view import Result, Table, View
 from seedbook.tables import sources
 from seedbook.tables.body import read_body
 from seedbook.tables.columns import Conventions
@@ -19,7 +20,6 @@ from seedbook.tables.layout import ONE_COLUMN, find_layout, find_separator, firs
 from seedbook.tables.options import SEPARATOR_NAMES, ReadOptions
 from seedbook.tables.profile import Column, describe_columns
 from seedbook.tables.remarks import Remark, some
-from seedbook.view import Result, Table, View
 
 AMBIGUOUS = "table.ambiguous"
 
@@ -50,9 +50,9 @@ class Reading(Result):
         return [Column.of(name, series) for name, series in self.frame.items()]
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self.describe(), "fingerprint": fingerprint(self.frame)}
+        return {**self.overview(), "fingerprint": fingerprint(self.frame)}
 
-    def describe(self) -> dict[str, Any]:
+    def overview(self) -> dict[str, Any]:
         """`to_dict` without the fingerprint, which takes long for a large table."""
         return {
             **describe_columns(self.columns),

@@ -24,7 +24,7 @@ export type Chart = {
   table: Table;
 };
 
-/** How a result shows itself. Mirrors `seedbook.view.View`. */
+/** How a result shows itself. Mirrors `seedbook.present.view.View`. */
 export type View = {
   sentence: string;
   notes: string[];

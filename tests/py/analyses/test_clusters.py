@@ -1,4 +1,3 @@
-import json
 from itertools import combinations
 
 import numpy as np
@@ -16,17 +15,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import seedbook as sb
-from seedbook.analyses.cluster_fits import Clustering
 from seedbook.statistics.agreement import adjusted_rand
 
 X, _ = make_blobs(500, centers=5, cluster_std=1.0, random_state=3)
 FEW = X[:60]
 
 
-@given(st.lists(st.tuples(st.integers(-1, 5), st.integers(-1, 40)), max_size=30))
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 40)), max_size=30))
 def test_the_index_equals_scikit_learns_on_shared_rows(pairs):
     a, b = np.array(pairs, dtype=np.int8).reshape(-1, 2).T
-    shared = (a >= 0) & (b >= 0)
+    shared = (a > 0) & (b > 0)
     assert adjusted_rand(a, b) == pytest.approx(adjusted_rand_score(a[shared], b[shared]))
 
 
@@ -83,14 +81,22 @@ def test_a_clusterer_that_finds_its_own_k():
     assert "no structureless reference" in str(given)
 
 
-def test_finished_fits_travel_as_json_and_are_not_redone():
-    stored, fitted = [], []
-    sb.cluster_stability(cluster.KMeans(), FEW, k=[2, 3], seeds=2, on_fit=stored.append)
-    finished = [Clustering.from_dict(json.loads(json.dumps(fit.to_dict()))) for fit in stored]
-    more = {"estimator": cluster.KMeans(), "X": FEW, "k": 3, "seeds": 3}
-    resumed = sb.cluster_stability(**more, finished=finished, on_fit=fitted.append)
-    assert [fit.job.seed for fit in fitted] == [2] * 4
-    assert str(resumed) == str(sb.cluster_stability(**more))
+def test_a_record_gives_the_same_answer_and_replays(tmp_path):
+    model = make_pipeline(StandardScaler(), cluster.KMeans(n_init=1))
+    stability = sb.cluster_stability(model, FEW, k=[2, 7], seeds=3)
+    stability.save(path := tmp_path / "clusters.json")
+    assert str(sb.Sweep.load(path)) == str(stability)
+    assert "n_init=1" in str(stability)
+    assert sb.replay(path, FEW).status == sb.replay(stability, FEW).status == "exact"
+    assert sb.replay(path, FEW[::-1]).changed == ("data",)
+    assert sb.replay(path, FEW[:-9]).status == "different"
+    # As many clusters as before, but other ones.
+    other = sb.replay(path, FEW, estimator=cluster.KMeans(init="random", n_init=1, max_iter=1))
+    assert (other.status, other.changed) == ("different", ("parameters",))
+    assert other.largest_difference > 0.1
+    assert "Subsample" in str(other)
+    with pytest.raises(sb.SeedbookError, match="needs a sweep"):
+        sb.variance_sources(stability.table)
 
 
 def test_agreeing_on_nothing_is_pointed_out():

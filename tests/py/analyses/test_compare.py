@@ -13,7 +13,7 @@ from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
 import seedbook as sb
 from seedbook.analyses import row_luck
-from seedbook.sweeps.scoring import read_scoring
+from seedbook.estimators.scoring import read_scoring
 
 X, y = load_wine(return_X_y=True)
 GRID = arrays(float, (4, 3), elements=st.integers(0, 100).map(lambda n: n / 100))

@@ -9,8 +9,8 @@ from scipy.signal import lfilter
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 import seedbook as sb
-from seedbook.sweeps.parts import Run
-from seedbook.sweeps.plan import plan_sweep
+from seedbook.core.runs import Run
+from seedbook.sweeps.estimator import plan_estimator
 
 ROWS, SEEDS = 400, 5
 TRUTH = np.arange(ROWS, dtype=np.uint8) % 2
@@ -20,7 +20,7 @@ TRUTH = np.arange(ROWS, dtype=np.uint8) % 2
 def empty_sweep(splits, scoring, group_size):
     groups = np.arange(ROWS) // group_size if group_size > 1 else None
     options = {"split_seeds": splits, "model_seeds": SEEDS, "scoring": scoring, "groups": groups}
-    return plan_sweep(DummyClassifier(), np.zeros((ROWS, 1)), TRUTH, **options).sweep
+    return plan_estimator(sb.Sweep, DummyClassifier(), np.zeros((ROWS, 1)), TRUTH, **options).table
 
 
 def simulated(rng, empty, difficulty, skill, seed_effect):
@@ -29,14 +29,14 @@ def simulated(rng, empty, difficulty, skill, seed_effect):
     suits = rng.normal(size=ROWS)[groups]
     luck = seed_effect * rng.normal(size=(SEEDS, 1))
     runs = []
-    for label, split in zip(empty.splits.labels, empty.splits.indices, strict=True):
+    for label, split in empty.split_rows.items():
         noise = 0.5 * rng.normal(size=(SEEDS, len(split.test)))
         right = skill + luck + (suits - difficulty)[split.test] + noise > 0
         truth = TRUTH[split.test]
         for seed, hits in enumerate(right):
             balanced = (hits[truth == 0].mean() + hits[truth == 1].mean()) / 2
             score = hits.mean() if empty.metric.name == "accuracy" else balanced
-            runs.append(Run(label, seed, score=score, predictions=truth ^ ~hits))
+            runs.append(Run({"split": label, "model": seed}, score, predictions=truth ^ ~hits))
     return replace(empty, runs=tuple(runs))
 
 
@@ -78,11 +78,15 @@ def forecast_comparisons(memory, worse=1.0):
     """Two forecasters of the last rows of a series, whose errors each follow an AR(1) process."""
     rng, last = np.random.default_rng(0), [(range(10), range(10, ROWS))]
     options = {"cv": last, "model_seeds": 1, "scoring": "neg_mean_absolute_error"}
-    empty = plan_sweep(DummyRegressor(), np.zeros((ROWS, 1)), np.zeros(ROWS), **options).sweep
+    empty = plan_estimator(
+        sb.Sweep, DummyRegressor(), np.zeros((ROWS, 1)), np.zeros(ROWS), **options
+    ).table
 
     def forecaster(size):
         errors = size * lfilter([1], [1, -memory], rng.normal(size=ROWS))[10:]
-        return replace(empty, runs=(Run(0, 0, score=np.abs(errors).mean(), predictions=errors),))
+        return replace(
+            empty, runs=(Run({"split": 0, "model": 0}, np.abs(errors).mean(), predictions=errors),)
+        )
 
     return [sb.compare(forecaster(1), forecaster(worse)) for _ in range(400)]
 

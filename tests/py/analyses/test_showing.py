@@ -17,9 +17,9 @@ from sklearn.datasets import load_wine
 from sklearn.tree import ExtraTreeClassifier
 
 import seedbook as sb
-from seedbook.charts.rendering import render
-from seedbook.view import VEGA_LITE_MIMES, VIEW_MIME
-from seedbook.wording import amount, number
+from seedbook.present.rendering import render
+from seedbook.present.view import VEGA_LITE_MIMES, VIEW_MIME
+from seedbook.present.wording import amount, number
 
 MARKUP = "<img src=x onerror=\"f('\\')\"> | *50%*"
 X, y = load_wine(return_X_y=True)

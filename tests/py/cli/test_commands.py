@@ -117,7 +117,7 @@ def test_a_record_made_in_code_replays(command):
         ("sweep iris --colour", "No such option"),
         ("sweep iris --undo leak", "no fix “leak”"),
         ("sweep iris --save nowhere/r.json", "no folder nowhere"),
-        ("sweep iris -m kmeans --save r.json", "Clustering has no record"),
+        ("sweep iris -m kmeans --save-model m.skops", "Clustering has no fitted"),
         ("sweep orchard.csv -t kind --csv orchard.csv", "would overwrite"),
         ("replay orchard.csv", "not a Seedbook record"),
         ("compare one.json", "at least two"),

@@ -2,9 +2,9 @@
 
 import sys
 
-from seedbook.charts import rendering
 from seedbook.errors import SeedbookError
 from seedbook.lab.outcome import Outcome
+from seedbook.present import rendering
 
 SWEEP = "sweep orchard.csv -t kind -m tree --seeds 2 -j 1 --report r.html --csv runs.csv"
 

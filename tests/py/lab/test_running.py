@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from seedbook.errors import SeedbookError
-from seedbook.lab.catalogue import FAMILIES, METRICS, describe
+from seedbook.lab.catalogue import FAMILIES, METRICS, offers
 from seedbook.lab.datasets import BUNDLED, Dataset, describe_bundled, propose_target
 from seedbook.lab.experiment import Experiment
 from seedbook.lab.setup import Model, Setup
@@ -80,9 +80,9 @@ def test_groups_stay_whole_and_time_runs_forward():
     table = TABLE.assign(farm=random.choice(list("abcdefgh"), len(TABLE)), day=days)
     grouped = experiment(table, split="grouped", split_column="farm")
     assert "farm" not in grouped.X
-    for split in grouped.plans[0].sweep.splits.indices:
+    for split in grouped.plans[0].table.splits.indices:
         assert not set(table["farm"][split.train]) & set(table["farm"][split.test])
-    timed = experiment(table, split="time", split_column="day").plans[0].sweep.splits.indices
+    timed = experiment(table, split="time", split_column="day").plans[0].table.splits.indices
     assert len(timed) == 5
     assert all(days[split.train].max() < days[split.test].min() for split in timed)
 
@@ -117,8 +117,16 @@ def test_a_stopped_experiment_shows_what_it_has():
         partial = made.collect(entries[:count])
         assert sum(len(sweep.runs) for sweep in partial.sweeps) == count
         assert not partial.to_dict()["complete"]
-    with pytest.raises(SeedbookError, match="newer Seedbook"):
-        made.collect([{**entries[0], "version": 2}])
+
+
+def test_a_stored_fit_that_cannot_be_read_is_fitted_again():
+    made, entries = experiment(TABLE), []
+    expected = made.run(on_run=entries.append).to_dict()
+    first = entries[0]
+    junk = [5, None, [], {}, {**first, "version": 99}, {**first, "run": 5}, {**first, "arrays": []}]
+    junk.append({**first, "run": {**first["run"], "score": "high"}})
+    assert made.count_finished(junk) == 0
+    assert made.run(finished=[*junk, *entries[1:]]).to_dict() == expected
 
 
 def test_clustering_needs_no_target_and_resumes():
@@ -146,7 +154,7 @@ def test_every_bundled_data_set_runs_and_is_credited(name):
 
 
 def test_the_catalogue_is_json_and_its_defaults_are_accepted():
-    offered = json.loads(json.dumps([describe(), describe_bundled()]))[0]
+    offered = json.loads(json.dumps([offers(), describe_bundled()]))[0]
     assert len(offered["models"]) == len(FAMILIES)
     for model in offered["models"]:
         defaults = {parameter["name"]: parameter["default"] for parameter in model["parameters"]}

@@ -90,10 +90,10 @@ def test_identical_rows_stay_on_one_side_even_under_different_ids(split):
     table = pd.concat([TABLE, TABLE[:60]]).assign(id=range(ROWS + 60))
     made = experiment(table, split=split)
     assert "60 rows repeat" in fixes(made)["duplicates"].message
-    for each in made.plans[0].sweep.splits.indices:
+    for each in made.plans[0].table.splits.indices:
         assert not set(each.train % ROWS) & set(each.test % ROWS)
         assert len(each.train) + len(each.test) == len(table)
-    assert experiment(table, split=split, undo=["duplicates"]).plans[0].sweep.data.overlap > 0.3
+    assert experiment(table, split=split, undo=["duplicates"]).plans[0].table.data.overlap > 0.3
 
 
 def test_rows_that_repeat_because_features_take_few_values_are_split_freely():
@@ -177,7 +177,7 @@ def test_rows_of_an_id_that_repeats_stay_on_one_side(name):
     assert name in fixes(made)[f"groups:{name}"].message
     assert name not in made.X
     assert made.setup.split == "grouped"
-    for split in made.plans[0].sweep.splits.indices:
+    for split in made.plans[0].table.splits.indices:
         assert not set(people[split.train]) & set(people[split.test])
 
     assert experiment(table, undo=[f"groups:{name}"]).setup.split_column is None

@@ -6,8 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seedbook.errors import SeedbookError
-from seedbook.lab.datasets import Dataset
-from seedbook.lab.experiment import Experiment
 from seedbook.lab.setup import Model, Setup
 from seedbook.tables.options import ReadOptions
 
@@ -31,15 +29,6 @@ def test_the_stored_sample_opens():
     stored = json.loads((FIXTURES / "lab-setup-v1.json").read_bytes())
     assert Setup.from_dict(stored) == FULL
     assert FULL.to_dict() == stored
-
-
-def test_the_stored_sample_of_a_finished_run_opens():
-    entry = json.loads((FIXTURES / "lab-run-v1.json").read_bytes())
-    setup = Setup(target="cultivar", models=[Model("tree")], model_seeds=1, split_seeds=1)
-    made = Experiment(Dataset.bundled("wine"), setup)
-    # A key also stands for the versions and the platform, which differ from the sample's.
-    (run,) = made.collect([{**entry, "key": made.keys[0]}]).sweeps[0].runs
-    assert run.to_dict() == made.run().sweeps[0].runs[0].to_dict()
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ from sklearn.tree import ExtraTreeClassifier
 from threadpoolctl import threadpool_info
 
 import seedbook as sb
+from seedbook.codec.finished import entry_of, stored_runs
 from seedbook.progress import listening
-from seedbook.sweeps.parts import Run
-from seedbook.sweeps.plan import plan_sweep
+from seedbook.records import dump_sweep
+from seedbook.sweeps.estimator import plan_estimator
 
 X, y = load_wine(return_X_y=True)
 
@@ -55,16 +56,22 @@ def test_a_sweep_inside_a_sweep():
 
 
 def test_finished_runs_travel_as_json_and_are_not_refitted():
+    def plan(seeds):
+        return plan_estimator(
+            sb.Sweep, ExtraTreeClassifier(), X, y, split_seeds=2, model_seeds=seeds
+        )
+
     stored, fitted = [], []
-    small = plan_sweep(ExtraTreeClassifier(), X, y, split_seeds=2, model_seeds=2)
-    small.run(on_run=lambda run: stored.append(json.dumps(run.to_dict())))
-    finished = [Run.from_dict(json.loads(text)) for text in stored]
-    large = plan_sweep(ExtraTreeClassifier(), X, y, split_seeds=2, model_seeds=3)
+    plan(2).run(on_run=lambda run: stored.append(json.loads(json.dumps(entry_of("key", run)))))
+    large = plan(3)
+    finished = stored_runs(stored, "key", large.table)
     resumed = large.run(finished=finished, on_run=lambda run: fitted.append(run.key))
-    assert fitted == [(0, 2, None), (1, 2, None)]
-    assert [run.to_dict() for run in resumed.runs] == [run.to_dict() for run in large.run().runs]
-    assert "stopped after 4 of 6 runs" in str(large.collect(finished))
-    assert "No run has a score" in str(large.collect([]))
+    assert fitted == [(0, 2), (1, 2)]
+    assert dump_sweep(resumed) == dump_sweep(large.run())
+    assert "stopped after 4 of 6 runs" in str(large.table.with_runs(finished))
+    assert "No run has a score" in str(large.table)
+    with pytest.raises(ValueError, match="a place of its own"):
+        plan(1).table.with_runs(finished)
 
 
 @pytest.mark.parametrize("wrap", [lambda mlp: mlp, lambda mlp: GridSearchCV(mlp, {}, cv=2)])
@@ -76,7 +83,7 @@ def test_an_interrupt_that_the_mlp_swallows_ends_the_sweep(wrap):
             return super()._backprop(*arguments)
 
     finished = []
-    plan = plan_sweep(wrap(Interrupted((4,), max_iter=3)), X, y)
+    plan = plan_estimator(sb.Sweep, wrap(Interrupted((4,), max_iter=3)), X, y)
     with pytest.raises(KeyboardInterrupt) as stop:
         plan.run(on_run=finished.append)
     partial = stop.value.partial

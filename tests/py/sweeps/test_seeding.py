@@ -18,8 +18,8 @@ from sklearn.random_projection import GaussianRandomProjection
 from sklearn.tree import ExtraTreeClassifier
 
 import seedbook as sb
-from seedbook.sweeps.order import TwoStreams
-from seedbook.sweeps.plan import plan_sweep
+from seedbook.estimators.order import TwoStreams
+from seedbook.sweeps.estimator import plan_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 X, y = load_wine(return_X_y=True)
@@ -62,11 +62,14 @@ def test_an_ensembles_members_get_distinct_seeds():
 def test_a_searchs_splitter_is_copied_and_seeded():
     folds = KFold(2, shuffle=True)
     search = GridSearchCV(ExtraTreeClassifier(), {"max_depth": [2, 3]}, cv=folds)
-    plan = plan_sweep(search, X, y)
-    assert plan.fit(1).cv.random_state == plan.sweep.seeds[1]["cv.random_state"]
+    plan = plan_estimator(sb.Sweep, search, X, y)
+    assert plan.fit(1).cv.random_state == plan.table.seeds[1]["cv.random_state"]
     assert plan.fit(1).cv.random_state != plan.fit(2).cv.random_state
     assert folds.random_state is None
-    assert "cv.random_state" not in plan_sweep(search.set_params(cv=KFold(2)), X, y).sweep.seeds[0]
+    assert (
+        "cv.random_state"
+        not in plan_estimator(sb.Sweep, search.set_params(cv=KFold(2)), X, y).sweep.seeds[0]
+    )
 
 
 def test_a_seed_inside_a_grid_is_reported():

@@ -11,13 +11,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
 
+from seedbook.codec.finished import Entry
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.kernel.outputs import emit
 from seedbook.lab import catalogue
 from seedbook.lab.datasets import BUNDLED, Dataset
 from seedbook.lab.experiment import Experiment
-from seedbook.lab.fitting import Entry
 from seedbook.lab.outcome import Outcome
 from seedbook.lab.setup import COUNTS, MOST_MODELS, SPLIT_FIELDS, SPLIT_TASK, Setup
 from seedbook.tables.options import ENCODINGS, SEPARATOR_NAMES, SEPARATORS, ReadOptions
@@ -32,7 +32,7 @@ def begin(setup: str | None) -> dict[str, Any]:
         for name in [SEPARATOR_NAMES.get(mark)]
     ]
     offers = {
-        **catalogue.describe(),
+        **catalogue.offers(),
         "counts": COUNTS,
         "split_fields": SPLIT_FIELDS,
         "split_task": SPLIT_TASK,
@@ -187,11 +187,7 @@ def _parse(setup: str) -> Setup:
 @lru_cache(maxsize=1)
 def _dataset(path: str | None, name: str | None, options: ReadOptions) -> Dataset:
     _experiment.cache_clear()  # It would keep the last table in memory beside the new one.
-    if path is None:
-        return Dataset.bundled(name or "")
-    from seedbook.tables.reading import inspect_table
-
-    return Dataset.from_reading(inspect_table(Path(path), **options.to_dict()))
+    return Dataset.open(path and Path(path), name, options)
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,1 @@
+"""What Seedbook knows about scikit-learn objects: their seeds, scorers and descriptions."""

@@ -1,0 +1,1 @@
+"""How results are shown: views, wording, markup and charts."""

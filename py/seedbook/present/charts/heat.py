@@ -1,0 +1,90 @@
+"""Grids of coloured cells: the crossed seeds, and the confusion matrix."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedbook.present.charts.parts import MOST_TOOLTIPS, Spec, quantity, short, specification
+from seedbook.present.markup import printable
+from seedbook.statistics.spread import Floats
+
+_PALE, _DEEP = "#e3eff9", "#0f4c81"
+_MOST_LABELLED_CELLS = 400
+_PIXELS_A_LETTER = 7.5
+
+
+@dataclass(frozen=True)
+class Side:
+    title: str
+    labels: Sequence[str]
+
+
+def heat_map(
+    rows: Side, columns: Side, values: Floats, texts: Sequence[Sequence[str]], legend: Spec
+) -> Spec:
+    """Deeper is larger; NaN is left blank. `texts` show in the cells wherever they have room."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    labelled = values.size <= _MOST_LABELLED_CELLS
+    cells = [
+        {"r": r, "c": c, "v": short(value), **({"t": texts[r][c]} if labelled else {})}
+        for (r, c), value in np.ndenumerate(values)
+        if not np.isnan(value)
+    ]
+    high = high if high > low else low + 1
+    colour = quantity(
+        "v",
+        scale={"range": [_PALE, _DEEP], "domain": [float(low), float(high)], "interpolate": "lab"},
+        legend={"orient": "bottom", "gradientLength": 180, "tickCount": 3, **legend},
+    )
+    tips = {"tooltip": {"field": "t" if labelled else "v"}} if len(cells) <= MOST_TOOLTIPS else {}
+    layers: list[Spec] = [{"mark": "rect", "encoding": {"color": colour, **tips}}]
+    if labelled:
+        layers.append(_cell_texts(texts, float(low + 0.58 * (high - low))))
+    return specification(
+        min(400, 24 * len(rows.labels) + 80),
+        layers,
+        data={"values": cells},
+        encoding={
+            "x": _side("c", columns, labelled, orient="top", labelAngle=0),
+            "y": _side("r", rows, labelled),
+        },
+    )
+
+
+def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
+    # Cells go by position: two labels can look alike, and users' text stays out of field names.
+    names = json.dumps([printable(label) for label in side.labels])
+    return {
+        "field": field,
+        "type": "ordinal",
+        "scale": {"domain": list(range(len(side.labels))), "paddingInner": 0.06 if roomy else 0},
+        "axis": {
+            "title": side.title,
+            "labelExpr": f"{names}[datum.value]",
+            "labelLimit": 96,
+            "labelOverlap": "greedy",
+            "ticks": False,
+            "domain": False,
+            **axis,
+        },
+    }
+
+
+def _cell_texts(texts: Sequence[Sequence[str]], turning_point: float) -> Spec:
+    lines = (line for row in texts for text in row for line in text.split("\n"))
+    room = _PIXELS_A_LETTER * max(map(len, lines)) + 2
+    fits = {"expr": f"bandwidth('x') >= {room} ? 1 : 0"}
+    # The cells look the same in light and dark, so their text cannot follow the page's.
+    colour = {"condition": {"test": f"datum.v > {turning_point}", "value": "#fff"}, "value": "#000"}
+    return {
+        "mark": {
+            "type": "text",
+            "fontSize": 12,
+            "opacity": fits,
+            "lineBreak": "\n",
+            "dy": {"expr": "indexof(datum.t, '\\n') < 0 ? 0 : -7"},
+        },
+        "encoding": {"text": {"field": "t"}, "color": colour},
+    }

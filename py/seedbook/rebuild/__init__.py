@@ -1,0 +1,1 @@
+"""From a record back to objects, a replay, or Python source."""
