@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from seedbook.records import make_requirements as make_requirements
     from seedbook.records import make_script as make_script
     from seedbook.records import replay as replay
+    from seedbook.results import compare_results as compare_results
     from seedbook.sweeps.execution import SweepInterrupted as SweepInterrupted
     from seedbook.tables.reading import inspect_table as inspect_table
     from seedbook.tables.reading import read_table as read_table
@@ -47,6 +48,7 @@ _MODULES = {
     "read_table": "tables.reading",
     "replay": "records",
     "save_model": "models",
+    "compare_results": "results",
     "seed_sweep": "api",
     "set_language": "i18n",
     "sweep_function": "api",

@@ -30,3 +30,15 @@ def experiment(frame, target="kind", models=("tree",), **setup):
     models = [Model(each) if isinstance(each, str) else each for each in models]
     setup = {"model_seeds": 2, "split_seeds": 3, **setup}
     return Experiment(dataset(frame), Setup(target=target, models=models, **setup))
+
+
+def run_log():
+    """Three methods on nine data sets, with three seeds each. "ours" is the better one."""
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {"model": model, "dataset": f"set {n}", "seed": seed, "test_acc": random.normal(mean, 0.01)}
+        for n in range(9)
+        for model, edge in [("forest", 0), ("linear", 0), ("ours", 0.04)]
+        for mean in [0.6 + n / 30 + edge]
+        for seed in range(3)
+    )

@@ -4,15 +4,16 @@ import pytest
 from click.testing import CliRunner
 
 from seedbook.cli import seedbook
-from support.lab import orchard
+from support.lab import orchard, run_log
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """The working folder, with orchard.csv in it and a cache of its own."""
+    """The working folder, with orchard.csv and results.csv in it and a cache of its own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SEEDBOOK_CACHE", str(tmp_path / "cache"))
     orchard().to_csv("orchard.csv", index=False)
+    run_log().to_csv("results.csv", index=False)
     return tmp_path
 
 
