@@ -10,8 +10,11 @@ const PATCHES = {
   "pyodide.mjs": [
     [/console\.warn\("wasm instantiation failed!"\),console\.warn\((\w+)\)/g, "Promise.reject($1)"],
   ],
-  // After each native library, Emscripten searches its whole symbol table for the few new gaps.
   "pyodide.asm.mjs": [
+    // On iOS, C functions are called through JavaScript, to avoid a fault of older versions.
+    // Python cannot wait across such a call, so the versions that can wait must not use it.
+    [/if\(isIOS\)/g, 'if(isIOS&&!("Suspending"in WebAssembly))'],
+    // After each native library, Emscripten searches its whole symbol table for the few new gaps.
     [/var GOT=\{\};/g, "var GOT={},gaps=[];"],
     [
       /(rtn=GOT\[symName\]=new WebAssembly\.Global\(\{value:"i32",mutable:true\},-1\))/g,

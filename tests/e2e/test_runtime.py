@@ -7,9 +7,11 @@ import zipfile
 
 import pytest
 
-from support.cells import cells_page, printed, run
+from support.cells import cells_page, printed, run, start
+from support.courses import expect_five_seeds
 from support.server import SITE, serve
 from support.stock import serve_stock, stock_page
+from support.workbook import visit
 from support.workers import emulate, remove_snapshot, runtime_files
 
 IS_RESTORED = "import sys\nprint('sklearn' in sys.modules)"
@@ -138,6 +140,36 @@ display(sweep, sb.variance_sources(sweep))
 print(sweep.scores.shape)
 """
     assert printed(page, code) == "(5, 5)"
+
+
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 27_0 like Mac OS X) Version/27.0 Mobile Safari/604.1"
+IPAD = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Version/18.3 Safari/605.1.15"
+# Pyodide's own trampoline module is the only one that exports this.
+WATCH_TRAMPOLINE = """
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...all) { super(...all); self.usesGc ||= "trampoline_call" in this.exports; }
+};
+Object.defineProperty(navigator, "platform", { value: "MacIntel" });
+"""
+
+
+@pytest.mark.parametrize(
+    ("agent", "jspi"), [(IPHONE, True), (IPHONE, False), (IPAD, False)], ids=["27", "18", "iPad"]
+)
+def test_ios(new_context, site, agent, jspi):
+    page = new_context(user_agent=agent).new_page()
+    emulate(page, jspi=jspi)
+    page.add_init_script(f"window.workerPrelude += {json.dumps(WATCH_TRAMPOLINE)}")
+    if agent == IPAD:
+        page.add_init_script("Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })")
+    expect_five_seeds(visit(page, site.url))
+    assert printed(page, "import js\nprint(js.usesGc)") == str(jspi)
+    assert printed(page, "import pandas\nprint(len(pandas.Series([1]).plot().lines))") == "1"
+    if jspi:
+        start(page, "print(input('Name?') * 2)")
+        page.get_by_role("textbox", name="Name?").fill("ab")
+        page.keyboard.press("Enter")
+        assert page.evaluate("pending")["stdout"] == "abab\n"
 
 
 def test_a_failed_package_download_is_explained_and_can_be_retried(cell_page, site):

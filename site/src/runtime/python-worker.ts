@@ -10,7 +10,8 @@ export type Services = Partial<Omit<PageApi, "unpacked" | "packed">> & {
 
 // Pyodide needs a module worker, and from file:// or another origin only a tiny inline one starts.
 // So the real code follows as its first message.
-const BOOTSTRAP = "onmessage=e=>{onmessage=null;(0,eval)(e.data)}";
+// An iPad says that it is a Mac. Pyodide tells them apart by touch, which only a page is told of.
+const BOOTSTRAP = `navigator.maxTouchPoints=${navigator.maxTouchPoints};onmessage=e=>{onmessage=null;(0,eval)(e.data)}`;
 const bootstrapUrl =
   self.origin === "null" || location.protocol === "file:"
     ? `data:text/javascript,${BOOTSTRAP}`
@@ -142,6 +143,7 @@ function spawn(services: Partial<PageApi>, onDeath: (detail: string) => void) {
   const api = openChannel<WorkerApi, Partial<PageApi>>(worker, {
     loading() {},
     output() {},
+    downloadFailed() {},
     ...services,
     packed,
     died: die,
