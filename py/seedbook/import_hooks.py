@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
@@ -48,9 +48,9 @@ class _Finder:
             run_module = spec.loader.exec_module
 
             def exec_module(module: ModuleType) -> None:
-                with _pending[name]():
+                with _pending.get(name, nullcontext)():
                     run_module(module)
-                del _pending[name]
+                _pending.pop(name, None)
                 del vars(spec.loader)["exec_module"]
 
             vars(spec.loader)["exec_module"] = exec_module

@@ -30,7 +30,7 @@ function host(emscripten) {
     workers: 1,
     emit: nothing,
     setCutNotice: nothing,
-    takeFailedDownload: nothing,
+    signalFailedDownloads: nothing,
     prefetch: async () => null,
     link: (binary) => link(emscripten, binary),
   };

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from support import lab_page as lab
 from support.cells import button, cells_page, printed, run, start
 from support.courses import expect_five_seeds
+from support.network import mistyped
 from support.offline import build_offline_folder
 from support.server import serve
 from support.workbook import reload, visit
@@ -75,7 +76,7 @@ def test_a_teachers_page_beside_the_script_works(page, folder):
     assert printed(page) == "42"
 
 
-def test_a_half_copied_folder_says_so_and_can_be_retried(page, folder, tmp_path):
+def test_a_half_copied_or_damaged_folder_says_so_and_can_be_retried(page, folder, tmp_path):
     (tmp_path / "runtime").mkdir()
     (tmp_path / "seedbook.js").symlink_to(folder / "seedbook.js")
     (tmp_path / "mine.html").write_text(cells_page("print(6 * 7)"))
@@ -85,6 +86,12 @@ def test_a_half_copied_folder_says_so_and_can_be_retried(page, folder, tmp_path)
     page.goto((tmp_path / "mine.html").as_uri())
     assert "whole Seedbook folder was copied" in run(page)["error"]
     (tmp_path / last).symlink_to(folder / last)
+    pack = tmp_path / runtime_files("pandas", folder)[0]
+    whole = pack.read_bytes()
+    pack.unlink()
+    pack.write_bytes(mistyped(whole))
+    assert "damaged" in run(page)["error"]
+    pack.write_bytes(whole)
     button(page, "Try again").click()
     expect(page.get_by_text("42", exact=True).first).to_be_visible()
 

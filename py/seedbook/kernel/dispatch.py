@@ -8,6 +8,7 @@ from typing import Any
 from seedbook import i18n, progress
 from seedbook.i18n import t
 from seedbook.kernel import figures, host, outputs
+from seedbook.kernel.interruptions import DownloadFailed, failing_with_downloads
 from seedbook.kernel.tracebacks import describe
 
 _page_language = "en"
@@ -20,10 +21,18 @@ async def dispatch(
     _follow_language(language)
     host.current.send("setCutNotice", t("kernel.output_cut"))
     try:
+        with failing_with_downloads():
+            return await _reply(target, args, encode)
+    except DownloadFailed as error:
+        # Without `describe`, which may itself need a download.
+        failure = {"type": type(error).__name__, "message": "", "traceback": "", "line": None}
+        return encode({"value": None, "error": failure})
+
+
+async def _reply(target: str, args: dict[str, Any], encode: Callable[[object], object]) -> object:
+    try:
         return encode({"value": await _call(target, args), "error": None})
     except BaseException as error:
-        if url := host.current.send("takeFailedDownload"):
-            error.add_note(t("kernel.download_failed", url=url))
         return encode({"value": None, "error": describe(error)})
 
 

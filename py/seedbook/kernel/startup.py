@@ -12,7 +12,7 @@ from pathlib import Path
 
 from seedbook.i18n import t
 from seedbook.import_hooks import around_import, when_imported
-from seedbook.kernel import host, outputs
+from seedbook.kernel import host, interruptions, outputs
 
 #: The packs that each of these imports reads.
 LARGE_IMPORTS = {
@@ -35,6 +35,7 @@ def prepare() -> None:
     for name, packages in LARGE_IMPORTS.items():
         around_import(name, partial(_prefetched, packages.split()))
     around_import("sklearn.utils.fixes", _without_pandas)
+    interruptions.listen()
 
 
 def read_line(prompt: object = "") -> str:

@@ -1,7 +1,7 @@
 /** The built runtime: what `seedbook.publish.runtime` writes, and the page and workers read. */
 
 /** A file under runtime/. Its name holds its hash, so versions never mix. */
-export type Asset = { name: string; bytes: number };
+export type Asset = { name: string; bytes: number; crc32: number };
 
 /** Built into the page's scripts. Each asset is one gzip stream. */
 export type Manifest = {

@@ -114,7 +114,7 @@ export interface WorkerApi {
   /** In Python's working folder. Null removes the file. */
   writeFile(name: string, content: Uint8Array | null): void;
   /** Takes every pack from the page, for a worker that can no longer fetch them itself. */
-  reservePacks(): Promise<void>;
+  reservePacks(): void;
   /** Fetches and links the snapshot's remaining native libraries. */
   warmUp(): Promise<void>;
 }
@@ -127,6 +127,8 @@ export interface PageApi {
   loading(label: string | null): void;
   output(run: number, output: Output): void;
   input(run: number, prompt: string): Promise<string | null>;
+  /** Python could not read a file. Only tracebacks and `inspect` read source. */
+  downloadFailed(url: string, isSource: boolean): void;
   died(detail: string): void;
   openGroup(group: Group): void;
   offer(group: number, task: Task): void;

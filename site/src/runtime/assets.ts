@@ -1,6 +1,7 @@
-/** Downloads the runtime's files once per page, for all of its workers. */
+/** Downloads and verifies the runtime's files once per page, for all of its workers. */
+import { verified } from "../protocol/downloads";
 import type { Asset, Manifest } from "../protocol/image";
-import { loadScript, siteUrl } from "./site-root";
+import { fileFromScript, siteUrl } from "./site-root";
 
 declare const RUNTIME_MANIFEST: Manifest;
 export const manifest = RUNTIME_MANIFEST;
@@ -17,14 +18,17 @@ export class AssetError extends Error {
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+/** A connection that was cut without a word would hold its downloads for many minutes. */
+const SILENCE_MS = 30_000;
+
 const downloads = new Map<string, Promise<Bytes>>();
 const arrivedBytes = new Map<string, number>();
 const progress = new EventTarget();
 
-function download(asset: Asset, cache: RequestCache = "force-cache"): Promise<Bytes> {
+function download(asset: Asset): Promise<Bytes> {
   let bytes = downloads.get(asset.name);
   if (!bytes) {
-    bytes = manifest.inScripts ? fromScript(asset) : fromNetwork(asset, cache);
+    bytes = manifest.inScripts ? fromScript(asset) : fromNetwork(asset);
     downloads.set(asset.name, bytes);
     bytes.catch(() => downloads.delete(asset.name));
   }
@@ -54,17 +58,8 @@ export async function downloadAll(
   }
 }
 
-/** gzip's checksum finds damage. A damaged copy may be the browser's, so it is fetched again. */
 export async function unpack(asset: Asset): Promise<Bytes> {
-  return gunzip(await download(asset)).catch(async () => {
-    downloads.delete(asset.name);
-    return gunzip(await download(asset, "reload")).catch(() => {
-      throw new AssetError("missing", asset);
-    });
-  });
-}
-
-async function gunzip(packed: Bytes): Promise<Bytes> {
+  const packed = await download(asset);
   const { readable, writable } = new DecompressionStream("gzip");
   const writer = writable.getWriter();
   Promise.all([writer.write(packed), writer.close()]).catch(() => {}); // The reader fails too.
@@ -95,46 +90,58 @@ function arrived(asset: Asset, bytes: number): void {
   progress.dispatchEvent(new Event("progress"));
 }
 
-async function fromNetwork(asset: Asset, cache: RequestCache): Promise<Bytes> {
+async function fromNetwork(asset: Asset): Promise<Bytes> {
   const url = runtimeUrl + asset.name;
-  const response = await fetch(url, { cache }).catch(async () => {
-    throw new AssetError((await lacksCorsHeader(url)) ? "cors" : "missing", asset);
-  });
+  let wasAnswered = false;
+  const attempt = (cache: RequestCache) =>
+    untilSilence(async (signal) => {
+      const { body } = await fetch(url, { cache, signal });
+      wasAnswered = true;
+      const report = (bytes: number) => arrived(asset, bytes);
+      return verified(await collect(body as ReadableStream, asset.bytes, report), asset.crc32);
+    });
   try {
-    return await collect(response.body as ReadableStream, asset.bytes, (bytes) =>
-      arrived(asset, bytes),
-    );
+    // A cache may hold an error page, part of the file or a damaged copy.
+    return await attempt("force-cache").catch(() => attempt("reload"));
   } catch {
-    // An error page, or part of the file: the browser's cache may hold either.
-    if (cache !== "reload") return fromNetwork(asset, "reload");
-    throw new AssetError("missing", asset);
+    throw new AssetError(!wasAnswered && (await lacksCorsHeader(url)) ? "cors" : "missing", asset);
+  }
+}
+
+/** Any download's bytes show that the connection is alive: this one may be waiting its turn. */
+async function untilSilence<T>(request: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const stopper = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stopper.abort(), SILENCE_MS);
+  };
+  wait();
+  progress.addEventListener("progress", wait);
+  try {
+    return await request(stopper.signal);
+  } finally {
+    progress.removeEventListener("progress", wait);
+    clearTimeout(timer);
   }
 }
 
 /** A request that needs no permission still gets through when only the header is missing. */
 async function lacksCorsHeader(url: string): Promise<boolean> {
   if (new URL(url).origin === self.origin) return false;
-  return fetch(url, { method: "HEAD", mode: "no-cors" }).then(
+  return untilSilence((signal) => fetch(url, { method: "HEAD", mode: "no-cors", signal })).then(
     () => true,
     () => false,
   );
 }
 
-/** Each script adds its asset, as base64, to one global object. */
 async function fromScript(asset: Asset): Promise<Bytes> {
-  const global = globalThis as { seedbookAssets?: Record<string, string> };
-  global.seedbookAssets ??= {};
-  await loadScript(`runtime/${asset.name}.js`).catch(() => {});
-  const text = global.seedbookAssets[asset.name] ?? "";
-  delete global.seedbookAssets[asset.name];
-  const bytes = Uint8Array.fromBase64?.(text) ?? fromBinaryString(atob(text));
-  if (bytes.length !== asset.bytes) throw new AssetError("missing", asset);
+  const { name, crc32 } = asset;
+  const bytes = await fileFromScript(`runtime/${name}.js`, "seedbookAssets", name, crc32).catch(
+    () => {
+      throw new AssetError("missing", asset);
+    },
+  );
   arrived(asset, asset.bytes);
-  return bytes;
-}
-
-function fromBinaryString(text: string): Bytes {
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }

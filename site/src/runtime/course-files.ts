@@ -1,11 +1,9 @@
 /** The files in a course's data folder. Each is a script, which also loads from file://. */
 import { python } from "./python";
-import { loadScript } from "./site-root";
+import { fileFromScript, loadScript } from "./site-root";
 
 declare global {
-  /** Base64 by file name, set by those scripts. */
-  var seedbookFiles: Record<string, string> | undefined;
-  /** Each file's script, set by data/index.js. */
+  /** Each file's script, whose name ends in the file's checksum. Set by data/index.js. */
   var seedbookFileScripts: Record<string, string> | undefined;
 }
 
@@ -46,16 +44,11 @@ export async function provideCourseFiles(code: string): Promise<void> {
   await Promise.all(courseFilesNamedIn(code).map(provide));
 }
 
-async function load(name: string): Promise<Uint8Array> {
-  await loadScript(scripts()[name] ?? "").catch(() => {});
-  const encoded = globalThis.seedbookFiles?.[name];
-  if (encoded === undefined) {
+function load(name: string): Promise<Uint8Array> {
+  const script = scripts()[name] ?? "";
+  const checksum = Number(script.match(/-(\d+)\.js$/)?.[1]);
+  return fileFromScript(script, "seedbookFiles", name, checksum).catch(() => {
     loaded.delete(name);
     throw new Error(name);
-  }
-  delete globalThis.seedbookFiles?.[name];
-  const text = atob(encoded);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
+  });
 }

@@ -1,4 +1,4 @@
-import type { Data, Output, PythonError, Request } from "../protocol/messages";
+import type { Data, Output, PythonError, Reply, Request } from "../protocol/messages";
 import { OFFLINE_COPY_SAVED } from "../protocol/offline";
 import { AssetError, manifest } from "./assets";
 import { capacity, Pool } from "./pool";
@@ -9,7 +9,13 @@ export type Status =
   | { state: "downloading"; loadedBytes: number; totalBytes: number }
   /** A package that running code asked for. */
   | { state: "loading"; packageName: string }
-  | { state: "failed"; cause: "unsupported" | "missing" | "cors" | "start"; detail: string };
+  | ({ state: "failed" } & Obstacle);
+
+/** Why Python did not start or, with "download" and "download_lost", could not go on. */
+export type Obstacle = {
+  cause: "unsupported" | "missing" | "cors" | "start" | "download" | "download_lost";
+  detail: string;
+};
 
 export type Outcome<T = Data> =
   | { status: "done"; value: T }
@@ -17,8 +23,8 @@ export type Outcome<T = Data> =
   /** `lostVariables` is false for a job that was still waiting. */
   | { status: "stopped"; lostVariables: boolean }
   | { status: "crashed"; detail: string }
-  /** Python did not start: `python.status` says why, and the next job tries again. */
-  | { status: "unavailable" };
+  /** No fault of the job's code. The next job tries again. */
+  | ({ status: "unavailable" } & Obstacle);
 
 export interface Job<T = Data> {
   /** Never rejects. */
@@ -48,7 +54,21 @@ type QueuedJob = {
   request: Request;
   options: JobOptions;
   settle(outcome: Outcome): void;
+  failedDownload?: { url: string; isSource: boolean };
 };
+
+function outcomeOf({ failedDownload }: QueuedJob, { value, error }: Reply): Outcome {
+  // A traceback does without its source, but `inspect` and a paused import do not.
+  if (failedDownload && ["DownloadFailed", "OSError"].includes(error?.type ?? ""))
+    return { status: "unavailable", cause: "download", detail: failedDownload.url };
+  return error ? { status: "error", error } : { status: "done", value };
+}
+
+function deathOf(job: QueuedJob | null, detail: string): Outcome {
+  return job?.failedDownload && !job.failedDownload.isSource
+    ? { status: "unavailable", cause: "download_lost", detail: job.failedDownload.url }
+    : { status: "crashed", detail };
+}
 
 class Python {
   status: Status = { state: "off" };
@@ -146,7 +166,7 @@ class Python {
       !("Tag" in WebAssembly) ||
       !self.DecompressionStream
     ) {
-      this.fail({ state: "failed", cause: "unsupported", detail: navigator.userAgent });
+      this.fail({ cause: "unsupported", detail: navigator.userAgent });
       return;
     }
     this.history = { isReady: false, hasRun: false, isWarm: false, written: new Set() };
@@ -162,15 +182,15 @@ class Python {
       (error: Error) => {
         worker.end();
         const cause = error instanceof AssetError ? error.reason : "start";
-        this.fail({ state: "failed", cause, detail: error.message });
+        this.fail({ cause, detail: error.message });
       },
     );
   }
 
-  private fail(status: Status): void {
+  private fail(obstacle: Obstacle): void {
     this.worker = null;
-    this.setStatus(status);
-    for (const job of this.queue.splice(0)) job.settle({ status: "unavailable" });
+    this.setStatus({ state: "failed", ...obstacle });
+    for (const job of this.queue.splice(0)) job.settle({ status: "unavailable", ...obstacle });
   }
 
   private services() {
@@ -180,7 +200,11 @@ class Python {
       ...{ openGroup, offer, nextTurns, closeGroup },
       output: (run: number, output: Output) => options(run).onOutput?.(output),
       input: async (run: number, prompt: string) => (await options(run).onInput?.(prompt)) ?? null,
-      died: (detail: string) => this.lose({ status: "crashed", detail }),
+      downloadFailed: (url: string, isSource: boolean) => {
+        if (this.running && this.running.failedDownload?.isSource !== false)
+          this.running.failedDownload = { url, isSource };
+      },
+      died: (detail: string) => this.lose(deathOf(this.running, detail)),
       loading: (packageName: string | null) => {
         if (this.history.isReady)
           this.setStatus(packageName ? { state: "loading", packageName } : { state: "ready" });
@@ -218,11 +242,7 @@ class Python {
     if (!reply || this.running !== job) return; // `lose` settles it.
     this.running = null;
     history.hasRun = true;
-    job.settle(
-      reply.error
-        ? { status: "error", error: reply.error }
-        : { status: "done", value: reply.value },
-    );
+    job.settle(outcomeOf(job, reply));
     void this.advance();
   }
 
@@ -230,8 +250,8 @@ class Python {
     const { worker, history } = this;
     if (!worker?.isRestored || !history.hasRun || history.isWarm) return;
     history.isWarm = true;
-    // Whatever fails here is tried again when code needs it.
-    if (!savesData) worker.api.warmUp().catch(() => {});
+    // What fails here is tried again after the next job, or when code needs it.
+    if (!savesData) worker.api.warmUp().catch(() => Object.assign(history, { isWarm: false }));
     this.pool.warmUp();
   }
 

@@ -1,4 +1,4 @@
-import { loadScript } from "../runtime/site-root";
+import { takeFromScript } from "../runtime/site-root";
 
 export class MissingScript extends Error {}
 
@@ -16,14 +16,16 @@ export function offer(entry: string, functions: unknown): void {
 /** Gives a function that loads `<entry>.js` once. After a failure, the next call tries again. */
 export function onDemand<Functions>(entry: string): () => Promise<Functions> {
   let loading: Promise<Functions> | undefined;
+  const take = () => {
+    // A script that was cut short, or an error page in its place, loads but offers nothing.
+    if (!(slot(entry) in offered)) throw new MissingScript();
+    return offered[slot(entry)] as Functions;
+  };
   return () => {
-    loading ??= loadScript(`${entry}.js`).then(
-      () => offered[slot(entry)] as Functions,
-      () => {
-        loading = undefined;
-        throw new MissingScript(`${entry}.js`);
-      },
-    );
+    loading ??= takeFromScript(`${entry}.js`, take).catch(() => {
+      loading = undefined;
+      throw new MissingScript(`${entry}.js`);
+    });
     return loading;
   };
 }

@@ -22,7 +22,7 @@ export interface Emscripten {
     ErrnoError: new (errno: number) => Error;
   };
   MEMFS: { createNode(parent: FileNode, name: string, mode: number, device: number): FileNode };
-  ERRNO_CODES: { EIO: number };
+  ERRNO_CODES: { EIO: number; EINTR: number };
   HEAPU8: Uint8Array;
   HEAP32: Int32Array;
   memory: WebAssembly.Memory;
@@ -34,6 +34,7 @@ export interface Emscripten {
   };
   __PyRuntime: number;
   __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: number;
+  _PyErr_SetInterruptEx(signal: number): number;
   growMemory(bytes: number): number | undefined;
   addFunction(func: unknown): number;
   setWasmTableEntry(slot: number, func: unknown): void;

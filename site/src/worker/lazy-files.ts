@@ -13,6 +13,9 @@ const FILE_MODE = 0o100666;
 /** Constant, so that the folder listings that a snapshot's importer remembers stay valid. */
 const MODIFIED = Date.UTC(2026, 0);
 
+/** From a read that has sent Python a signal, which Python then handles in that very read. */
+export class ReadInterrupted extends Error {}
+
 export interface FileSource {
   root: Folder;
   /** `path` is relative to the library folder. */
@@ -56,9 +59,10 @@ export function mountLazily(emscripten: Emscripten, source: FileSource): void {
       get() {
         try {
           contents ??= source.read(entry, path);
-        } catch {
+        } catch (error) {
           // Python survives an I/O error; any other exception would end it.
-          throw new FS.ErrnoError(emscripten.ERRNO_CODES.EIO);
+          const { EINTR, EIO } = emscripten.ERRNO_CODES;
+          throw new FS.ErrnoError(error instanceof ReadInterrupted ? EINTR : EIO);
         }
         return contents;
       },

@@ -23,12 +23,13 @@ let emscripten: Emscripten;
 let packs: Packs;
 let libraryPaths: string[] = [];
 let handle: (request: Request, done: (reply: Reply) => void) => void;
+let reserving: Promise<unknown> = Promise.resolve();
 let running = { run: 0, gate: new OutputGate(() => {}) };
 
 const page = openChannel<PageApi, WorkerApi>(
   self as never,
-  { start, call, writeFile, warmUp, reservePacks: () => packs.reserveAll() },
-  ["loading", "output", "died", "openGroup", "offer", "closeGroup"],
+  { start, call, writeFile, warmUp, reservePacks },
+  ["loading", "output", "downloadFailed", "died", "openGroup", "offer", "closeGroup"],
 );
 
 async function start(options: StartOptions): Promise<boolean> {
@@ -38,7 +39,7 @@ async function start(options: StartOptions): Promise<boolean> {
     event.preventDefault();
     die(event.reason);
   };
-  packs = new Packs(page, options.runtimeUrl);
+  packs = new Packs(page, options.runtimeUrl, die);
   const booted = await boot(page, packs, options);
   self.onunhandledrejection = null;
 
@@ -89,11 +90,13 @@ function host(workers: number) {
       running.gate.flush();
       return page.input(running.run, prompt);
     },
-    takeFailedDownload() {
-      const url = packs.failedDownload;
-      packs.failedDownload = null;
-      return url;
+    signalFailedDownloads(signal: number) {
+      packs.interrupt = () => {
+        forgetUnfinishedLibraries();
+        emscripten._PyErr_SetInterruptEx(signal);
+      };
     },
+    giveUp: die,
     prefetch: (labels: string[]) => packs.prefetchPackages(labels),
     link: (binary: Uint8Array<ArrayBuffer>) => link(emscripten, binary),
     openGroup: (group: Group) => page.openGroup(withNulls(group)),
@@ -103,9 +106,21 @@ function host(workers: number) {
   };
 }
 
+/** Emscripten would take a library whose file it could not read for one that is loaded. */
+function forgetUnfinishedLibraries(): void {
+  const libraries = emscripten.LDSO.loadedLibsByName;
+  for (const [name, library] of Object.entries(libraries)) {
+    // Not `library.exports`, which would link each library of the snapshot.
+    const exports = Object.getOwnPropertyDescriptor(library, "exports")?.value;
+    if (exports === "loading") delete libraries[name];
+  }
+}
+
 async function call(run: number, request: Request): Promise<Reply> {
+  await reserving;
   const gate = new OutputGate((output) => page.output(run, output));
   running = { run, gate };
+  packs.failed.clear();
   const reply = await new Promise<Reply>((resolve) => handle(request, resolve));
   gate.close();
   return withNulls(reply);
@@ -128,6 +143,11 @@ function writeFile(name: string, content: Uint8Array | null): void {
   } else if (FS.analyzePath(path).exists) {
     FS.unlink(path);
   }
+}
+
+function reservePacks(): void {
+  // One that fails is tried again, and reported, when it is read.
+  reserving = packs.reserveAll().catch(() => {});
 }
 
 function warmUp(): Promise<void> {

@@ -1,29 +1,32 @@
 /** Where the lazy file system gets its bytes. */
 import { gunzipSync } from "fflate";
+import { pastCaches, verified } from "../protocol/downloads";
 import type { Asset, FileIndex } from "../protocol/image";
 import type { PageApi } from "../protocol/messages";
-import { type FileSource, findEntry, relativePath } from "./lazy-files";
+import { type FileSource, findEntry, ReadInterrupted, relativePath } from "./lazy-files";
 
 type Pack = FileIndex["packs"][number];
 
 export class Packs {
-  /** The address of the last pack that did not arrive. */
-  failedDownload: string | null = null;
+  /** Packs that the running job could not get, and does not ask for again. */
+  readonly failed = new Set<Pack>();
   private readonly reserved = new Map<string, Uint8Array>();
   private readonly unpacked = new Map<string, Uint8Array>();
   private readonly indexes: FileIndex[] = [];
 
   constructor(
-    private readonly page: Pick<PageApi, "unpacked" | "packed" | "loading">,
+    private readonly page: Pick<PageApi, "unpacked" | "packed" | "loading" | "downloadFailed">,
     private readonly runtimeUrl: string,
+    /** Called inside a read that fails, unless only a traceback's source is lost by it. */
+    public interrupt: (url: string) => void,
   ) {}
 
   source(index: FileIndex): FileSource {
     this.indexes.push(index);
     return {
       root: index.root,
-      read: ([pack, offset, bytes]) =>
-        this.open(index.packs[pack] as Pack).subarray(offset, offset + bytes),
+      read: ([pack, offset, bytes], path) =>
+        this.open(index.packs[pack] as Pack, path).subarray(offset, offset + bytes),
     };
   }
 
@@ -65,31 +68,41 @@ export class Packs {
     return packs[findEntry(root, relativePath(path))?.[0] as number] as Pack;
   }
 
-  private open(pack: Pack): Uint8Array {
+  private open(pack: Pack, path: string): Uint8Array {
     let bytes = this.unpacked.get(pack.name);
     if (!bytes) {
-      bytes = gunzipSync(this.reserved.get(pack.name) ?? this.download(pack));
+      bytes = gunzipSync(this.reserved.get(pack.name) ?? this.download(pack, path));
       this.unpacked.set(pack.name, bytes);
     }
     return bytes;
   }
 
-  /** Synchronous, because an import is waiting. Only this worker's thread waits with it. */
-  private download(pack: Pack): Uint8Array {
+  private download(pack: Pack, path: string): Uint8Array {
     const url = this.runtimeUrl + pack.name;
-    const request = new XMLHttpRequest();
-    this.page.loading(pack.label);
-    try {
-      request.open("GET", url, false);
-      request.responseType = "arraybuffer";
-      request.send();
-      if (request.response.byteLength !== pack.bytes) throw new Error(`HTTP ${request.status}`);
-      return new Uint8Array(request.response);
-    } catch (cause) {
-      this.failedDownload = url;
-      throw new Error(`Could not download ${url}`, { cause });
-    } finally {
+    if (!this.failed.has(pack)) {
+      this.page.loading(pack.label);
+      const bytes = request(url, pack) ?? request(pastCaches(url), pack);
       this.page.loading(null);
+      if (bytes) return bytes;
+      this.failed.add(pack);
     }
+    const isSource = path.endsWith(".py");
+    this.page.downloadFailed(url, isSource);
+    if (isSource) throw new Error(url);
+    this.interrupt(url);
+    throw new ReadInterrupted(url);
+  }
+}
+
+/** Synchronous, because an import is waiting. Only this worker's thread waits with it. */
+function request(url: string, { crc32 }: Asset): Uint8Array | null {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", url, false);
+    request.responseType = "arraybuffer";
+    request.send();
+    return verified(new Uint8Array(request.response), crc32);
+  } catch {
+    return null;
   }
 }

@@ -4,7 +4,7 @@ import io
 import pickle
 from contextlib import redirect_stderr, redirect_stdout
 
-from seedbook.kernel import figures, host
+from seedbook.kernel import figures
 from seedbook.kernel.pool import pickling
 from seedbook.kernel.pool.isolation import Watch
 
@@ -24,8 +24,7 @@ def run(task: bytes) -> bytes | None:
     with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
         batch, definitions = pickling.loads(task, _shared)
         results, is_changed = pickling.run_watching(batch, definitions, _shared)
-    missed_download = host.current.send("takeFailedDownload")
-    if is_changed or missed_download or _watch.used_files or figures.are_open():
+    if is_changed or _watch.used_files or figures.are_open():
         return None
     outcome = (results, stdout.getvalue(), stderr.getvalue(), _watch.missed_imports)
     return pickling.dumps(outcome, _shared)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -87,9 +88,10 @@ def _edition_pages(
 @lru_cache(maxsize=64)
 def _data_script(name: str, path: Path, _version: tuple[int, int]) -> tuple[str, bytes]:
     """A script, since a page on file:// cannot fetch. Named by content, so no cache is stale."""
-    content = base64.b64encode(path.read_bytes()).decode()
-    script = f'(self.seedbookFiles ??= {{}})[{json.dumps(name)}] = "{content}";\n'.encode()
-    return f"data/{hashlib.sha256(script).hexdigest()[:16]}.js", script
+    content = path.read_bytes()
+    text = base64.b64encode(content).decode()
+    script = f'(self.seedbookFiles ??= {{}})[{json.dumps(name)}] = "{text}";\n'.encode()
+    return f"data/{hashlib.sha256(script).hexdigest()[:16]}-{zlib.crc32(content)}.js", script
 
 
 def _linked_files(course: Course, tools: list[str]) -> dict[str, bytes]:

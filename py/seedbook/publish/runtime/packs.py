@@ -7,6 +7,7 @@ import gzip
 import hashlib
 import json
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
@@ -20,6 +21,7 @@ PACK_BYTES = 1_200_000
 class Asset(TypedDict):
     name: str
     bytes: int
+    crc32: int
 
 
 class Packed(TypedDict):
@@ -32,7 +34,7 @@ def write_gzip_asset(out: Path, label: str, content: bytes) -> Asset:
     # Not ".gz": some hosts would unpack that on the way, and others would not.
     name = f"{label}-{hashlib.sha256(packed).hexdigest()[:12]}.bin"
     (out / name).write_bytes(packed)
-    return {"name": name, "bytes": len(packed)}
+    return {"name": name, "bytes": len(packed), "crc32": zlib.crc32(packed)}
 
 
 def write_packs(

@@ -1,5 +1,5 @@
 import type { PythonError } from "../../protocol/messages";
-import { type Outcome, python } from "../../runtime/python";
+import type { Obstacle, Outcome } from "../../runtime/python";
 import { h } from "../dom";
 import { cellStrings } from "./strings";
 
@@ -37,7 +37,11 @@ function raised({ type, message, traceback }: PythonError, label: string): Failu
   return { text: traceback, summary, element };
 }
 
-/** Says why a job gave no value. A failed start gets a button that calls `retry`. */
+export function explainObstacle({ cause }: Obstacle, language?: string): string {
+  return cellStrings(language)(`failure.${cause}`);
+}
+
+/** Says why a job gave no value. A failed start or download gets a button that calls `retry`. */
 export function describeFailure(
   outcome: Exclude<Outcome, { status: "done" }>,
   retry: () => void,
@@ -55,9 +59,7 @@ export function describeFailure(
     case "crashed":
       return remark(t("failure.crashed"), "danger", outcome.detail);
     case "unavailable": {
-      const { cause, detail } =
-        python.status.state === "failed" ? python.status : { cause: "start", detail: "" };
-      const failure = remark(t(`failure.${cause}`), "danger", detail);
+      const failure = remark(explainObstacle(outcome, language), "danger", outcome.detail);
       failure.element.append(
         h("button", { type: "button", class: "button small", onclick: retry }, t("cell.retry")),
       );

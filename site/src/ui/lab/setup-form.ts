@@ -47,6 +47,8 @@ export function start(bench: Bench, form: HTMLElement, change?: Partial<Setup>):
   const refused = [...form.querySelectorAll<HTMLElement>("[aria-invalid=true]")];
   const first = refused.find((control) => !control.closest("[hidden]"));
   if (change && !first) bench.change(change);
+  // An earlier check that lacked only the connection is no reason to refuse.
+  else if (!first && bench.failure?.cause.outcome.status === "unavailable") bench.check();
   if (first) reveal(first);
   else if (bench.canRun || bench.activity) void bench.run();
   else bench.check(); // Says again what stands in the way, or finds it gone.

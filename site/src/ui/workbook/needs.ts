@@ -1,6 +1,7 @@
 /** Lets a student start at any cell: what it builds on runs first. */
 import { python } from "../../runtime/python";
 import type { Runner, SeedbookCell } from "../cell/element";
+import { explainObstacle } from "../cell/failure";
 import { provideFilesFor } from "./data-files";
 import { button } from "./elements";
 import { t } from "./strings";
@@ -88,6 +89,8 @@ export class Needs {
       if (signal.aborted) return undefined;
       await this.#summon(need, signal);
       if (ranAsMeant(need) || signal.aborted) continue;
+      // The earlier cell needs no fixing, and may be out of sight.
+      if (need.outcome?.status === "unavailable") return explainObstacle(need.outcome);
       const goThere = button(t("workbook.needs.go"), () => need.focus(), "go-to-need");
       goThere.slot = "footer";
       cell.append(goThere);
