@@ -1,5 +1,10 @@
 """The hosted site on poor hosts, and saved in the browser for use with no network."""
 
+import contextlib
+import re
+import subprocess
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,8 +13,10 @@ from seedbook.publish.course.site import build_site
 from support.cells import button, printed
 from support.chromium import SCHOOL_HOST
 from support.courses import expect_five_seeds, write_course
+from support.network import flipped
 from support.server import Handler, serve
 from support.workbook import reload, visit
+from support.workers import runtime_files
 
 LESSON = "# Edition {}\n\n```python cell a\nprint(1)\n```"
 
@@ -112,9 +119,77 @@ def test_an_update_waits_until_it_is_whole_and_asked_for_and_keeps_work(page, ed
 
 def test_a_damaged_file_is_never_saved(page, editions):
     host, _ = editions
+    host.headers["Cache-Control"] = "max-age=31536000"
     visit(page, host.url)
-    host.files["charts.js"] = "// from another version"
-    page.get_by_role("button", name="Make available offline").click()
-    expect(page.get_by_text("could not be saved")).to_be_visible()
+    pack = runtime_files("pandas", host.folder)[0]
+    harms = {
+        "charts.js": "// from another version",
+        pack: flipped((host.folder / pack).read_bytes()),
+        "en/lesson.html": "<h1>Sign in to this network</h1>",
+    }
+    for name, content in harms.items():
+        host.files = {name: content}
+        page.get_by_role("button", name="Make available offline").click()
+        expect(page.get_by_text("could not be saved")).to_be_visible()
+        assert name in host.requests
     host.files.clear()
     save_for_offline(page)
+    expect(visit(page, host.url + "en/lesson.html").locator("h1")).to_have_text("Edition 1")
+
+
+def test_available_offline_is_said_only_of_a_whole_copy(page, editions):
+    host, _ = editions
+    host.headers["Cache-Control"] = "no-store"
+    visit(page, host.url + "en/lesson.html")
+    other = visit(page.context.new_page(), page.url)
+    in_cache = "async () => {{ const cache = await caches.open((await caches.keys())[0]); {} }}"
+    count = in_cache.format("return (await cache.keys()).length")
+    save_for_offline(page)
+    expect(other.get_by_text("Available offline in")).to_be_visible()
+    whole = page.evaluate(count)
+
+    button(page, "Remove the offline copy").click()
+    expect(other.get_by_role("button", name="Make available offline")).to_be_visible()
+    assert printed(page) == "1"
+    assert page.evaluate("caches.keys()") == []
+    save_for_offline(page)
+    assert page.evaluate(count) == whole
+
+    page.evaluate(in_cache.format("await cache.delete((await cache.keys())[0])"))
+    expect(reload(page).get_by_text("The offline copy is incomplete")).to_be_visible()
+    save_for_offline(page)
+
+    (interpreter,) = runtime_files("interpreter", host.folder)
+    page.evaluate(in_cache.format(f"await cache.put('../{interpreter}', new Response('rot'))"))
+    assert printed(reload(page)) == "1"
+
+    other.close()
+    host.files.update(dict.fromkeys(host.requests))
+    expect(reload(page).get_by_text("Available offline in")).to_be_visible()
+    assert printed(page) == "1"
+
+
+@contextlib.contextmanager
+def previewing(course, port):
+    command = [sys.executable, "-m", "seedbook", "serve", "--port", str(port)]
+    with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(int(found[1]) for x in server.stdout if (found := re.search(r":(\d+)/", x)))
+        finally:
+            server.terminate()
+
+
+def test_a_saved_preview_survives_a_restart_of_its_server(page, tmp_path):
+    course = write_course(tmp_path, LESSON.format(1))
+    with previewing(course, 0) as port:
+        visit(page, f"http://127.0.0.1:{port}/en/lesson.html")
+        save_for_offline(page)
+    with previewing(course, port):
+        reload(page).evaluate("window.isSamePage = true")
+        for _ in range(3):
+            page.wait_for_event("requestfinished", lambda asked: ".seedbook-build" in asked.url)
+        assert page.evaluate("window.isSamePage")
+
+        write_course(course, LESSON.format(2))
+        button(page, "Update and reload").click()
+        expect(page.locator("h1")).to_have_text("Edition 2")

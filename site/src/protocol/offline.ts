@@ -1,10 +1,23 @@
 /** Between pages and the service worker that keeps a copy of the site. */
 
-/** `bytes` is the file's size. A file with no revision has its hash in its name. */
-export type SiteFile = { url: string; revision: string | null; integrity?: string; bytes: number };
+export type SiteFile = {
+  url: string;
+  /** Null for a file that has its hash in its name. */
+  revision: string | null;
+  bytes: number;
+  integrity?: string;
+  /** For a page, which a host may rewrite: text that it holds, and that a login page does not. */
+  mark?: string;
+};
 
-/** To every page, while the copy is made. */
-export type SavingProgress = { savedBytes: number; totalBytes: number };
+/** To every page of the site, on the broadcast channel that has the cache's name. */
+export type CopyReport =
+  | { state: "saving"; savedBytes: number; totalBytes: number }
+  | { state: "whole" | "partial" | "failed" | "removed"; totalBytes: number };
+
+/** To the active service worker: report on the copy, or fetch what it lacks and then report. */
+export const CHECK = "check";
+export const COMPLETE = "complete";
 
 /** To a service worker that waits with a new version. */
 export const TAKE_OVER = "take-over";

@@ -20,7 +20,7 @@ from seedbook.publish.errors import BuildError
 
 #: Saved work belongs to an address, so the same port is used whenever it is free.
 USUAL_PORT = 8000
-_BUILD_NUMBER = "/.seedbook-build"
+_BUILD_NUMBER = "/.seedbook-build-number"
 
 
 class Preview:
@@ -112,6 +112,8 @@ class _Handler(SimpleHTTPRequestHandler):
         elif page is None:
             super().do_GET()
         else:
+            if self.headers["Sec-Fetch-Dest"] == "empty":
+                problem = ""  # For an offline copy, which would show it long after its repair.
             addition = templates().get_template("preview.html")
             self._send(
                 page
