@@ -36,9 +36,13 @@ def test_attributes_and_pickers_give_the_labs_numbers(page, site):
     page.get_by_label("Model", exact=True).select_option("linear")
     page.get_by_label("Data set").select_option("diabetes")
     page.get_by_label("Splits").fill("4")
+    expect(page.locator(".status")).to_have_text("Outdated output")
     button(page, "Run").click()
     expect(page.locator(".sentence")).to_have_text(on_the_desktop("linear", "diabetes", 3, 4))
     expect(page.locator(".plot svg").first).to_be_visible()
+    expect(page.locator(".outdated")).to_have_count(0)
+    page.locator("seedbook-experiment").evaluate("element => element.setAttribute('seeds', 9)")
+    expect(page.locator(".output.outdated")).to_be_visible()
     assert_accessible(page)
 
 

@@ -3,7 +3,18 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from support.workbook import LESSON, cell, downloaded, expect_code, press, reload, run, visit, write
+from support.workbook import (
+    LESSON,
+    SCRATCH,
+    cell,
+    downloaded,
+    expect_code,
+    press,
+    reload,
+    run,
+    visit,
+    write,
+)
 
 RIGHT = "picked = np.random.default_rng(7).choice(heights, 2)"
 COUNT_RUNS = """
@@ -94,6 +105,66 @@ def test_an_exercise_gives_feedback_and_is_not_fooled_by_leftovers(lesson):
     expect(lesson.locator(".tally")).to_have_text("1 of 5 done")
 
 
+def outdated(page):
+    return page.locator("seedbook-cell").filter(has_text="Outdated output")
+
+
+def test_output_is_outdated_by_its_code_or_its_needs_and_is_rerun_for_a_report(lesson):
+    data, total = cell(lesson, "data"), cell(lesson, "total")
+    run(cell(lesson, "reuse"))
+    run(total)
+    write(total, "print(max(heights))")
+    expect(outdated(lesson)).to_have_id("total")
+    write(total, "print(sum(heights))")
+    expect(outdated(lesson)).to_have_count(0)
+    write(data, "heights = [4000, 321]")
+    expect(outdated(lesson)).to_have_count(2)
+    run(data)
+    expect(outdated(lesson)).to_have_id("total")
+
+    press(lesson, "Report to hand in")
+    lesson.get_by_label("First run the").uncheck()
+    report = downloaded(lesson, "Save as HTML").decode()
+    assert "left out as outdated" in report
+    assert ">100\n<" not in report
+    press(lesson, "Report to hand in")
+    assert ">4321\n<" in downloaded(lesson, "Save as HTML").decode()
+    expect(outdated(lesson)).to_have_count(0)
+
+
+def test_scratch_output_is_outdated_only_by_the_cells_whose_values_it_used(page, course):
+    visit(page, course.url + SCRATCH)
+    press(page, "Delete all cells")
+    cells = page.locator("seedbook-cell")
+    for code in ("a = [1]", "b = 0", "a.append(2)", "c = sum(a)", "print(c)"):
+        press(page, "Add code")
+        write(cells.last, code)
+        run(cells.last)
+    write(cells.nth(-4), "b = 1")
+    expect(outdated(page)).to_contain_text("b = 1")
+    run(cells.nth(-4))
+    write(cells.nth(-3), "a.append(5)")
+    expect(outdated(page)).to_have_count(3)
+    # To run a cell again does not help while its values come from the old code.
+    run(cells.last)
+    expect(outdated(page)).to_have_count(3)
+    press(page, "Run all")
+    expect(cells.last.locator(".output")).to_have_text("6")
+    expect(outdated(page)).to_have_count(0)
+
+
+def test_a_verdict_never_appears_under_code_that_was_edited_during_its_check(lesson):
+    exercise = cell(lesson, "repeatable")
+    write(exercise, RIGHT)
+    exercise.evaluate(
+        """cell => cell.addEventListener("seedbook-start", () => { cell.code = "picked = 0" })"""
+    )
+    press(lesson.locator("#repeatable"), "Check answer")
+    expect(outdated(lesson)).to_have_attribute("data-id", "repeatable")
+    expect(lesson.locator(".tally")).to_have_text("1 of 5 done")
+    expect(lesson.locator("#repeatable > .messages")).to_be_empty()
+
+
 def test_wrong_quiz_answers_get_feedback_and_no_credit(lesson):
     def verdict(quiz):
         press(lesson.locator(quiz), "Check answer")
@@ -123,6 +194,9 @@ def test_marks_show_unseeded_code_except_where_it_is_meant(lesson):
     marks = cell(lesson, "reuse").locator(".diagnostic")
     marks.first.wait_for()
     assert "".join(marks.all_text_contents()) == "numpy.random.default_rng()"
+    # While Python is busy, no new marks can come to replace the old.
+    cell(lesson, "data").evaluate("cell => { cell.code = 'input()'; cell.run() }")
+    expect(cell(lesson, "data").get_by_role("button", name="Send")).to_be_visible()
     write(cell(lesson, "reuse"), "import numpy\nnumpy.random.default_rng(0)")
     expect(cell(lesson, "reuse").locator(".remarks")).to_be_hidden()
     expect(cell(lesson, "chance").locator(".diagnostic")).to_have_count(0)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedbook.kernel.needs import cells_to_run
+from seedbook.kernel.needs import cells_to_run, sources_of
 
 DATA = {"id": "data", "code": "import math\nX = [16]\nmodel = 'mlp'"}
 FIT = {"id": "fit", "code": "scores = [x + 1 for x in X]"}
@@ -62,3 +62,10 @@ def test_cells_run_in_any_order_give_what_they_give_from_the_top(sources, clicks
         from_the_top = {}
         exec("\n".join(sources[: click + 1]), from_the_top)
         assert variables[sources[click][0]] == from_the_top[sources[click][0]]
+
+
+def test_the_sources_of_a_value_are_its_last_assignment_and_what_altered_it_since():
+    earlier = ["m = 0", "m = M()", "m.fit(X)", "print(m)", "t = T()", "t.a['b'] = 1", "z = m.f()"]
+    assert sources_of("print(m.score())", earlier) == [1, 2]
+    assert sources_of("t, z", earlier) == [4, 5, 6]
+    assert sources_of("m = 1\nm", earlier) == sources_of("m +", earlier) == []

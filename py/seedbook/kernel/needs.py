@@ -53,6 +53,17 @@ def cells_to_run(code: str, needs: Sequence[Cell], history: Sequence[Run]) -> li
     return [cell["id"] for cell in needs if cell["id"] in chosen]
 
 
+def sources_of(code: str, earlier: Sequence[str]) -> list[int]:
+    """The positions of the `earlier` runs, oldest first, that made the values that `code` reads."""
+    sought, found = set(_names(code).read), []
+    for position in reversed(range(len(earlier))):
+        names = _names(earlier[position])
+        if sought & (names.written | names.altered):
+            found.append(position)
+        sought -= names.written
+    return found[::-1]
+
+
 class _Names(ast.NodeVisitor):
     """The variables that code sets, and those that it reads before setting them.
 
@@ -62,6 +73,8 @@ class _Names(ast.NodeVisitor):
     def __init__(self) -> None:
         self.read: set[str] = set()
         self.written: set[str] = set()
+        #: Those that may have changed in place, as by `model.fit(X, y)` or `table["a"] = 1`.
+        self.altered: set[str] = set()
 
     def visit_Name(self, node: ast.Name) -> None:
         if not isinstance(node.ctx, ast.Load):
@@ -76,6 +89,15 @@ class _Names(ast.NodeVisitor):
         children = list(ast.iter_child_nodes(node))
         outer = set(self.written)
         match node:
+            case (
+                ast.Expr(value=ast.Call(func=ast.Attribute(value=owner)))
+                | ast.Attribute(value=owner, ctx=ast.Store() | ast.Del())
+                | ast.Subscript(value=owner, ctx=ast.Store() | ast.Del())
+            ):
+                while isinstance(owner, ast.Attribute | ast.Subscript):
+                    owner = owner.value
+                if isinstance(owner, ast.Name):
+                    self.altered.add(owner.id)
             case ast.AugAssign(target=ast.Name(id=name)) if name not in self.written:
                 self.read.add(name)
             case ast.Assign() | ast.AnnAssign() | ast.NamedExpr():
@@ -95,7 +117,7 @@ class _Names(ast.NodeVisitor):
                 self.written = outer
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _names(code: str) -> _Names:
     names = _Names()
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from seedbook.kernel.needs import cells_to_run as cells_to_run
+from seedbook.kernel.needs import sources_of as sources_of
 
 MOST_LISTED_FILES = 200
 

@@ -4,6 +4,7 @@ import { h } from "../dom";
 import { languageOf } from "../i18n";
 import { icon } from "../icons";
 import { attachCard } from "../shadow";
+import { Basis, type RanCode } from "./basis";
 import { Editor } from "./editor";
 import { type Diagnostic, showDiagnostics, showFailedLine } from "./marks";
 import { type BeforeRun, RunPanel, type RunResult } from "./run-panel";
@@ -41,6 +42,9 @@ export class SeedbookCell extends HTMLElement {
 
   beforeRun?: BeforeRun;
   runner: Runner = (code, options) => python.run(code, options);
+  /** The other cells that a run builds on. */
+  buildsOn: () => RanCode = () => new Map();
+  readonly basis = new Basis(() => this.#built?.panel.markOutdated(this.basis.isOutdated));
 
   readonly #editor = new Editor({
     onRun: () => this.running || this.run(),
@@ -97,14 +101,24 @@ export class SeedbookCell extends HTMLElement {
     return this.#built?.panel.outcome ?? null;
   }
 
-  run(options: { signal?: AbortSignal; start?: Runner } = {}): Promise<RunResult> {
+  /** Whether a run has come to its end, with the code that is now here and in the cells before. */
+  get hasResult(): boolean {
+    const status = this.outcome?.status;
+    return (status === "done" || status === "error") && !this.basis.isOutdated;
+  }
+
+  run(
+    options: { signal?: AbortSignal; start?: Runner; buildsOn?: RanCode } = {},
+  ): Promise<RunResult> {
     const { code } = this;
+    const ran = new Map(options.buildsOn ?? this.buildsOn()).set(this, code);
     const start = options.start ?? this.runner;
     return this.#parts.panel.run({
       start: (jobOptions) => start(code, jobOptions),
       before: this.beforeRun,
       signal: options.signal,
       onBegin: () => {
+        this.basis.ran = ran;
         this.#editor.show(showFailedLine.of(null));
         this.#emit("seedbook-start");
       },

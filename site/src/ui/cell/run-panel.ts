@@ -43,12 +43,17 @@ export class RunPanel {
   readonly #language: string;
   readonly #t: Translate;
   readonly #unfinished = new Set<AbortController>();
+  readonly #onRun: () => void;
+  /** What the status line says of the last run, unless that is outdated. */
+  #ending = "";
+  #isOutdated = false;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(language: string, onRun: () => void) {
     const t = cellStrings(language);
     this.#language = language;
     this.#t = t;
+    this.#onRun = onRun;
     this.#status = new StatusLine(language);
     this.output = new OutputArea(language);
     // aria-disabled, since a disabled button would drop the keyboard's place in the page.
@@ -98,7 +103,21 @@ export class RunPanel {
     this.output.clear();
     this.outcome = null;
     this.announcer.textContent = "";
-    if (!this.running) this.#status.say("");
+    this.#ending = "";
+    this.#showEnding();
+  }
+
+  /** Says whether what the latest run was started with has changed since. */
+  markOutdated(isOutdated: boolean): void {
+    this.#isOutdated = isOutdated;
+    this.#showEnding();
+  }
+
+  #showEnding(): void {
+    const isOutdated = this.#isOutdated && this.outcome !== null;
+    for (const part of [this.output, this.#status])
+      part.element.classList.toggle("outdated", isOutdated);
+    if (!this.running) this.#status.say(isOutdated ? this.#t("status.outdated") : this.#ending);
   }
 
   async #perform(plan: RunPlan, controller: AbortController): Promise<RunResult> {
@@ -117,13 +136,12 @@ export class RunPanel {
     let failure: Failure | undefined;
     if (refusal && !signal.aborted) {
       failure = remark(refusal, "warning");
-      this.#status.say("");
     } else {
       const outcome = signal.aborted ? NEVER_STARTED : await this.#execute(plan, signal);
       this.outcome = outcome;
       if (outcome.status !== "done") {
-        failure = describeFailure(outcome, () => this.run(plan), this.#language);
-        this.#status.say(this.#t(outcome.status === "stopped" ? "status.stopped" : "status.error"));
+        failure = describeFailure(outcome, this.#onRun, this.#language);
+        this.#ending = this.#t(outcome.status === "stopped" ? "status.stopped" : "status.error");
       }
     }
 
@@ -171,13 +189,14 @@ export class RunPanel {
     const outcome = await job.outcome;
     signal.removeEventListener("abort", stop);
     const seconds = Math.max(0.1, (performance.now() - startedAt) / 1000).toFixed(1);
-    if (outcome.status === "done") this.#status.say(t("status.done", { seconds }));
+    if (outcome.status === "done") this.#ending = t("status.done", { seconds });
     return outcome;
   }
 
   #release(controller: AbortController): void {
     this.#unfinished.delete(controller);
     this.#showButtons();
+    this.#showEnding();
   }
 
   #showButtons(): void {

@@ -34,6 +34,8 @@ export class SeedbookExperiment extends HTMLElement {
   static observedAttributes = SETTINGS;
 
   #panel?: RunPanel;
+  /** The settings of the latest run, as JSON. */
+  #ranWith?: string;
   readonly #fields = new Map<Setting, Field>();
 
   /** What the fields show now, by attribute name. */
@@ -47,6 +49,10 @@ export class SeedbookExperiment extends HTMLElement {
     const { settings } = this;
     return this.#build().run({
       start: (options) => python.call("experiment.run", settings, options),
+      onBegin: () => {
+        this.#ranWith = JSON.stringify(settings);
+        this.#review();
+      },
     });
   }
 
@@ -65,6 +71,11 @@ export class SeedbookExperiment extends HTMLElement {
 
   attributeChangedCallback(name: Setting): void {
     this.#show(name);
+    this.#review();
+  }
+
+  #review(): void {
+    this.#panel?.markOutdated(this.#ranWith !== JSON.stringify(this.settings));
   }
 
   #written(name: Setting): string {
@@ -88,6 +99,7 @@ export class SeedbookExperiment extends HTMLElement {
     const panel = new RunPanel(language, () => this.run());
     const labelled = SETTINGS.map((name) => {
       const field = createField(name, t);
+      field.oninput = () => this.#review();
       this.#fields.set(name, field);
       this.#show(name);
       return h("div", {}, h("label", { for: name }, t(`experiment.${name}`)), field);

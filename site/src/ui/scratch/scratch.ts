@@ -15,6 +15,7 @@ import { downloadNotebook } from "../workbook/notebook-download";
 import { reportButton } from "../workbook/report/dialog";
 import { cellReport } from "../workbook/report/outputs";
 import { saveStatus } from "../workbook/save-status";
+import { Sources } from "../workbook/sources";
 import { t as workbookText } from "../workbook/strings";
 import { opening, transferButtons } from "../workbook/transfer";
 import { CellList } from "./cell-list";
@@ -46,6 +47,7 @@ class Scratch {
       after: cells.slice(index + 1).slice(0, NEIGHBOURS),
     };
   });
+  readonly #sources = new Sources();
   #runningAll = false;
 
   constructor(main: HTMLElement, work: Work) {
@@ -110,6 +112,7 @@ class Scratch {
 
   #connect(cell: SeedbookCell): void {
     this.#marks.add(cell);
+    this.#sources.add(cell);
     cell.addEventListener("seedbook-edit", () => python.expect(cell.code));
     cell.beforeRun = () => provideFilesFor(cell.code, this.#files.data.all);
   }

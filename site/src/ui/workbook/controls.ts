@@ -12,7 +12,7 @@ export function setUpControls(controls: HTMLElement[], cell: SeedbookCell): void
   const runIfWanted = () => {
     if (!wanted || cell.running) return;
     wanted = false;
-    void cell.run();
+    if (!cell.hasResult) void cell.run();
   };
   cell.addEventListener("seedbook-end", () => {
     if (cell.outcome?.status === "stopped") wanted = false;

@@ -18,16 +18,18 @@ export function setUpExercise(
   async function check() {
     if (cell.running) return;
     const source = exercise.dataset.check ?? "";
-    const setup = needs.of(cell).map((need) => need.original);
+    const buildsOn = new Map(needs.of(cell).map((need) => [need, need.original]));
+    const setup = [...buildsOn.values()];
     const start = (code: string, options: JobOptions) => checkJob(code, source, setup, options);
     const { code: checked } = cell;
-    await needs.runApart(cell, [...setup, source], { start });
+    await needs.runApart(cell, [...setup, source], { start, buildsOn });
     const { outcome } = cell;
     if (outcome?.status === "done") showVerdict(outcome.value as Verdict, checked);
     else if (outcome?.status === "error") {
       const advice = outcome.error.type === "NameError" ? "unknown_name" : "error";
       notYet(h("p", {}, t(`workbook.exercise.${advice}`)));
     }
+    if (cell.code !== checked) messages.clear();
   }
 
   function notYet(feedback: HTMLElement) {

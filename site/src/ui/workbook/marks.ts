@@ -10,8 +10,9 @@ type Surroundings = (cell: SeedbookCell) => { before: SeedbookCell[]; after: See
 export class Marks {
   readonly #cells = new Set<SeedbookCell>();
   readonly #onScreen = new Set<SeedbookCell>();
-  /** Emptied by any edit: a seed in one cell can settle a mark in another. */
-  readonly #upToDate = new Set<SeedbookCell>();
+  /** What each cell's marks were asked for: a seed in one cell can settle a mark in another. */
+  readonly #asked = new WeakMap<SeedbookCell, string>();
+  readonly #marked = new WeakSet<SeedbookCell>();
   readonly #watcher = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries)
       this.#onScreen[isIntersecting ? "add" : "delete"](target as SeedbookCell);
@@ -28,7 +29,9 @@ export class Marks {
     this.#cells.add(cell);
     cell.addEventListener("seedbook-end", () => this.#wait());
     cell.addEventListener("seedbook-edit", () => {
-      this.#upToDate.clear();
+      // New ones may be long in coming, while Python is busy or the cell is out of sight.
+      if (this.#marked.delete(cell)) cell.setDiagnostics([]);
+      this.#asked.delete(cell);
       this.#wait();
     });
     if (!cell.matches("[data-random], [data-raises]")) this.#watcher.observe(cell);
@@ -42,18 +45,29 @@ export class Marks {
   /** One cell at a time, so that a run waits for a few milliseconds at most. */
   async #markNext(): Promise<void> {
     const busy = this.#asking || [...this.#cells].some(({ running }) => running);
-    const cell = [...this.#onScreen].find((each) => !this.#upToDate.has(each));
-    if (busy || !cell || python.status.state !== "ready") return;
+    if (busy || python.status.state !== "ready") return;
+    const isUpToDate = (cell: SeedbookCell) =>
+      this.#asked.get(cell) === JSON.stringify(this.#question(cell));
+    const cell = [...this.#onScreen].find((each) => !isUpToDate(each));
+    if (!cell) return;
 
+    const question = this.#question(cell);
+    this.#asked.set(cell, JSON.stringify(question));
+    this.#asking = true;
+    const outcome = await python.call<Mark[]>("workbook.marks", question).outcome;
+    this.#asking = false;
+    if (!isUpToDate(cell)) {
+      this.#asked.delete(cell);
+      return this.#wait();
+    }
+    this.#marked.add(cell);
+    cell.setDiagnostics(outcome.status === "done" ? outcome.value : []);
+    return this.#markNext();
+  }
+
+  #question(cell: SeedbookCell) {
     const { before, after } = this.surroundings(cell);
     const joined = (cells: SeedbookCell[]) => cells.map(({ code }) => code).join("\n");
-    const args = { code: cell.code, before: joined(before), after: joined(after) };
-    this.#upToDate.add(cell);
-    this.#asking = true;
-    const outcome = await python.call<Mark[]>("workbook.marks", args).outcome;
-    this.#asking = false;
-    if (!this.#upToDate.has(cell)) return this.#wait();
-    if (outcome.status === "done") cell.setDiagnostics(outcome.value);
-    return this.#markNext();
+    return { code: cell.code, before: joined(before), after: joined(after) };
   }
 }

@@ -33,6 +33,7 @@ export class Needs {
     this.#cells = new Map(cells.map((cell) => [idOf(cell), cell]));
     for (const cell of cells) {
       cell.beforeRun = (signal) => this.#prepare(cell, signal);
+      cell.buildsOn = () => new Map(this.of(cell).map((need) => [need, need.code]));
       cell.runner = this.#recording(cell, cell.runner);
     }
   }

@@ -6,7 +6,6 @@ import { MissingScript } from "../../on-demand";
 import { explainMissing } from "../data-files";
 import { button, Messages } from "../elements";
 import { t } from "../strings";
-import { hasResult } from "./outputs";
 import { print, reportPage } from "./page";
 
 export type ReportSource = {
@@ -23,7 +22,7 @@ export function reportButton(work: Work, source: ReportSource, look = ""): HTMLE
 }
 
 function openDialog(work: Work, source: ReportSource): void {
-  const unrun = () => source.cells().filter((cell) => !hasResult(cell));
+  const unrun = () => source.cells().filter((cell) => !cell.hasResult);
   const messages = new Messages();
   const saved = work.get("name");
   const name: HTMLInputElement = h("input", {
@@ -42,7 +41,7 @@ function openDialog(work: Work, source: ReportSource): void {
     for (const [index, cell] of cells.entries()) {
       if (closing.signal.aborted) return;
       messages.show("", t("workbook.report.running", { number: index + 1, total: cells.length }));
-      if (!hasResult(cell)) await cell.run({ signal: closing.signal });
+      if (!cell.hasResult) await cell.run({ signal: closing.signal });
     }
   }
 

@@ -10,24 +10,15 @@ import { asShown } from "../../output/terminal";
 import { codeBlock } from "../elements";
 import { t } from "../strings";
 
-/** The code that each cell's outputs came from. */
-const ranCode = new WeakMap<EventTarget, string>();
-document.addEventListener("seedbook-start", ({ target }) => {
-  ranCode.set(target as SeedbookCell, (target as SeedbookCell).code);
-});
-
 /** A report never shows output under code that did not produce it. */
-export function hasResult(cell: SeedbookCell): boolean {
-  const status = cell.outcome?.status;
-  return ranCode.get(cell) === cell.code && (status === "done" || status === "error");
-}
-
 export async function cellReport(cell: SeedbookCell): Promise<HTMLElement> {
-  const { outcome, code } = cell;
-  const shown = hasResult(cell)
+  const { outcome, code, hasResult, basis } = cell;
+  const isNeedChanged = outcome && basis.isOutdated && basis.ran.get(cell) === code;
+  const lack = t(isNeedChanged ? "workbook.report.outdated" : "workbook.report.not_run");
+  const shown = hasResult
     ? await Promise.all(cell.outputs.map(outputReport))
-    : [h("p", { class: "aside" }, t("workbook.report.not_run"))];
-  if (hasResult(cell) && outcome?.status === "error")
+    : [h("p", { class: "aside" }, lack)];
+  if (hasResult && outcome?.status === "error")
     shown.push(h("pre", { class: "error", dir: "ltr" }, outcome.error.traceback));
   return h("div", { class: "cell" }, codeBlock(code), ...shown);
 }
