@@ -1,0 +1,124 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seedbook.notebooks.replacements import modernized
+from seedbook.notebooks.source import as_python, parsed
+
+SET_UP = """
+from sklearn import metrics
+from sklearn.ensemble import *
+from sklearn.linear_model import *
+from sklearn.metrics import mean_squared_error
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import OneHotEncoder
+X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+"""
+#: Old code, and what it left in `out` when it was written.
+OLD_FORMS = [
+    ("out = list(df.drop(columns = 'a', axis=1))", ["b", "名"]),
+    ("out = list(df.drop(axis=1,  # why\n  columns='名'))", ["a", "b"]),
+    ("out = list(df.drop(['名', 'a'], 1))", ["b"]),
+    ("df['a'].fillna(7, inplace=True)\nout = list(df.a)", [1, 7, 3]),
+    ("df.a.fillna(method='ffill', inplace=True); out = list(df.a)", [1, 1, 3]),
+    ("for c in 'a':\n  df[c].fillna(\n    0,\n    inplace=True\n  )\nout = list(df.a)", [1, 0, 3]),
+    ("out = df[['b']].applymap(str).b.tolist()", ["4", "5", "6"]),
+    ("out = '名', np.float(2), np.isnan(np.NaN)", ("名", 2.0, True)),
+    ("out = mean_squared_error([0, 0], [3, 3], squared=False)", 3),
+    ("out = metrics.mean_squared_error([0, 0], [3, 3], squared=False)", 3),
+    ("out = OneHotEncoder(sparse=False).fit_transform([[1], [2]]).tolist()", [[1, 0], [0, 1]]),
+    ("out = list(next(KFold(2, random_state=1).split(X))[1])", [0, 1]),
+    ("out = LogisticRegression(multi_class='auto', penalty='none').fit(X, y).score(X, y)", 1),
+    ("out = BaggingClassifier(base_estimator=Ridge(normalize=False)).estimator.alpha", 1),
+    ("from sklearn.externals import joblib as j\nout = j.__name__", "joblib"),
+    (
+        "from sklearn.metrics import (auc,\n plot_roc_curve); m = LogisticRegression().fit(X, y)\n"
+        "out = plot_roc_curve(m, X, y).roc_auc",
+        1,
+    ),
+]
+
+
+def run(code):
+    table = pd.DataFrame({"a": [1, None, 3], "b": [4, 5, 6], "名": list("xyz")})
+    variables = {"df": table, "np": np, "pd": pd}
+    with warnings.catch_warnings(action="ignore"):
+        exec(SET_UP, variables)
+        exec(code, variables)
+    return variables["out"]
+
+
+@pytest.mark.parametrize(("code", "expected"), OLD_FORMS)
+def test_the_new_form_does_what_the_old_one_did(code, expected):
+    new, replacements = modernized(code)
+    assert run(new) == expected
+    assert new.count("\n") == code.count("\n")
+    assert modernized(new) == (new, [])
+    for each in replacements:
+        assert "\n".join(code.split("\n")[each.line - 1 :]).startswith(each.old)
+    if not any(each.is_silent for each in replacements):
+        with pytest.raises((TypeError, ValueError, AttributeError, ImportError)):
+            run(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "df.drop('a', axis=1); df.fillna(0, inplace=True); self.df.fillna(0, inplace=True)",
+        "from mlxtend.plotting import plot_confusion_matrix\nplot_confusion_matrix(m)",
+        "KFold(5, shuffle=True, random_state=1); KFold(random_state=1, **options)",
+        "sns.countplot(df.a); sns.barplot(df, x='a'); plt.boxplot(a, True)",
+        "print('np.NaN')  # df.applymap(f)",
+        "def broken(:",
+    ],
+)
+def test_code_that_is_right_today_is_left_alone(code):
+    assert modernized(code) == (code, [])
+
+
+def test_variables_tell_a_table_from_a_dictionary():
+    code = "d['train'].fillna(0, inplace=True)\nd['a'][0] = 1"
+    assert modernized(code, variables={"d": {}}) == (code, [])
+    assert modernized(code, silent=False) == (code, [])
+    _, found = modernized(code, variables={"d": pd.DataFrame()})
+    assert [(each.line, each.new) for each in found] == [
+        (1, "d['train'] = d['train'].fillna(0)"),
+        (2, None),
+    ]
+
+
+def after_error(code):
+    with pytest.raises((TypeError, ValueError, AttributeError, ImportError)) as raised:
+        run(code)
+    return modernized(code, error=raised.value, line=1)
+
+
+def test_an_error_gives_away_what_the_text_does_not():
+    assert run(after_error("out = list(df.corr())")[0]) == ["a", "b"]
+    assert run(after_error("out = df.mean(axis=0).b")[0]) == 5
+    assert run(after_error("out = list(df.groupby('b').mean())")[0]) == ["a"]
+    assert after_error("df['名'].mean()")[1] == []
+    for code, heir in [("df.append(df)", "concat"), ("df.ix[0]", "iloc")]:
+        new, (explained,) = after_error(code)
+        assert (new, explained.new) == (code, None)
+        assert heir in explained.message
+
+
+IPYTHON = ["%matplotlib inline", "!pip install 名 \\\n  b", "df.drop?", "x = !ls", "pip install a"]
+PYTHON = ["x = (1\n% 2\n!= 3)", 'x = """\n!keep\n"""', "if x:\n  !ls", "ls = 1", "%time x = 1", ""]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(IPYTHON + PYTHON), max_size=5), st.integers(0, 5))
+def test_lines_of_ipython_stay_as_written(lines, place):
+    def cell(name):
+        return "\n".join([*lines[:place], f"%time y = np.{name}", *lines[place:]])
+
+    assert modernized(cell("NaN"))[0] == cell("nan")
+    python = as_python(cell("nan"))
+    assert parsed(python)
+    assert python.count("!keep") == cell("nan").count("!keep")
