@@ -1,5 +1,7 @@
 """What an audit answers."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,6 +43,9 @@ class Finding:
     def message(self) -> str:
         if self.cause is None:
             return t("audit.seeded", name=self.name, seed=self.seed)
+        parameter = parameter_of(self.path or "random_state")
+        if self.cause == "keyword" and parameter != "random_state":
+            return t("audit.other_parameter", name=self.name, parameter=parameter)
         if self.cause != "keyword":
             return t(f"audit.cause.{self.cause}", name=self.name)
         return t(f"audit.role.{self.role}" if self.certain else "audit.sometimes", name=self.name)
@@ -54,6 +59,8 @@ class Audit(Result):
     findings: tuple[Finding, ...]
     #: Lines that are not valid Python, and so were not checked.
     skipped_lines: tuple[int, ...] = ()
+    #: Libraries, classes and calls that the audit cannot see into. Chance may enter there too.
+    unchecked: tuple[str, ...] = ()
 
     @property
     def unseeded(self) -> tuple[Finding, ...]:
@@ -62,18 +69,32 @@ class Audit(Result):
     def view(self) -> View:
         notes = []
         if self.skipped_lines:
-            shown = ", ".join(map(str, self.skipped_lines[:10]))
-            lines = shown + ("…" if len(self.skipped_lines) > 10 else "")
+            lines = _some(self.skipped_lines, 10)
             notes.append(t("audit.skipped", count=len(self.skipped_lines), lines=lines))
         place = t("audit.column.line" if self.subject == "source" else "audit.column.parameter")
         rows = [[str(found.line or found.path), found.message] for found in self.findings]
         table = Table(t("audit.caption"), [place, t("audit.column.finding")], rows)
-        return View(self._sentence(), notes, tables=[table] if rows else []).quotable()
+        sentence = self._sentence()
+        if self.unchecked:
+            sentence += " " + t("audit.unchecked", names=_some(self.unchecked, 30))
+        return View(sentence, notes, tables=[table] if rows else []).quotable()
 
     def _sentence(self) -> str:
         total, unseeded = len(self.findings), len(self.unseeded)
+        if (self.unchecked or self.skipped_lines) and not unseeded:
+            return t("audit.partly_clean")
         if self.subject == "source":
+            if {finding.cause for finding in self.findings} == {"stream"}:
+                return t("audit.source.streams")
             return t("audit.source.unseeded", count=total) if total else t("audit.source.clean")
         if unseeded:
             return t("audit.estimator.unseeded", count=total, unseeded=unseeded)
         return t("audit.estimator.seeded", count=total) if total else t("audit.estimator.none")
+
+
+def parameter_of(path: str) -> str:
+    return re.split(r"__|\.", path)[-1]
+
+
+def _some(items: Sequence[object], most: int) -> str:
+    return ", ".join(map(str, items[:most])) + ("…" if len(items) > most else "")

@@ -22,6 +22,7 @@ class Names:
         self.scope: dict[ast.AST, ast.AST] = {tree: tree}
         self.imports: dict[str, str] = {}
         self.star_imports: list[str] = []
+        self.modules: list[str] = []
         self._tree = tree
         self._defined: set[str] = set()
         self._stores: dict[tuple[ast.AST, str], list[ast.AST]] = defaultdict(list)
@@ -38,10 +39,12 @@ class Names:
     def _note(self, node: ast.AST) -> None:
         if isinstance(node, ast.Import):
             for alias in node.names:
+                self.modules.append(alias.name)
                 root = alias.name.partition(".")[0]
                 self.imports[alias.asname or root] = alias.name if alias.asname else root
         elif isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
+            self.modules += [module] if node.module else [module + a.name for a in node.names]
             for alias in node.names:
                 if alias.name == "*":
                     self.star_imports.append(module)

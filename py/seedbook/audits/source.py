@@ -10,6 +10,7 @@ from seedbook.audits.handover import seeded_later
 from seedbook.audits.names import Names, NotLiteralError, start
 from seedbook.audits.parsing import parse
 from seedbook.audits.rules import POSITIONAL, RULES, Draws
+from seedbook.audits.unknown import unknown_in
 
 _GENERATORS = {
     "random.Random",
@@ -27,6 +28,7 @@ _AMBIGUOUS = ("shuffle", "resample")
 def audit_source(source: str) -> Audit:
     """Lines that are not valid Python are passed over, so code may be half typed."""
     parsed = parse(source)
+    code = _Code(parsed.tree)
     findings = [
         replace(
             finding,
@@ -35,15 +37,22 @@ def audit_source(source: str) -> Audit:
             end_line=node.end_lineno,
             end_column=parsed.column(node.end_lineno or 0, node.end_col_offset or 0),
         )
-        for node, finding in sorted(_Code(parsed.tree).unseeded(), key=lambda pair: start(pair[0]))
+        for node, finding in sorted(code.unseeded(), key=lambda pair: start(pair[0]))
     ]
-    return Audit("source", tuple(findings), parsed.skipped_lines)
+    unchecked = tuple(dict.fromkeys([*unknown_in(code.names), *code.doubtful]))
+    return Audit("source", tuple(findings), parsed.skipped_lines, unchecked)
+
+
+def _called(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
 
 
 class _Code:
     def __init__(self, tree: ast.Module) -> None:
         self.names = Names(tree)
         self.calls = [node for node in self.names.nodes if isinstance(node, ast.Call)]
+        #: Calls of which only running the code would tell. `unseeded` fills it.
+        self.doubtful: list[str] = []
         self.seedings: dict[str, list[ast.Call]] = {module: [] for module in _GLOBALS}
         for call in self.calls:
             module, _, function = self.names.dotted(call.func).rpartition(".")
@@ -56,6 +65,7 @@ class _Code:
                 finding = self._generator(call) or self._library(call) or self._sample(call)
             except (NotLiteralError, TypeError):
                 finding = None  # A doubtful alarm would nag. TypeError: an invalid argument.
+                self.doubtful.append(f"{_called(call)}(…)")
             if finding:
                 yield call, finding
             yield from self._passed_functions(call)
@@ -99,10 +109,24 @@ class _Code:
                     return 1  # A computed one is nearly always a count.
                 raise
 
-        cause, draws = self._keyword_cause(call, given), rule.draws(get)
-        if cause is None or draws is Draws.NEVER or seeded_later(call, self.names):
+        cause = self._keyword_cause(call, given)
+        # A function draws once. A class keeps the generator, and draws again at every use.
+        if name[0].isupper() and self._is_seeded_generator(given.get("random_state")):
+            cause = "stream"
+        if cause is None or seeded_later(call, self.names):
+            return None
+        if (draws := rule.draws(get)) is Draws.NEVER:
             return None
         return Finding(name=name, role=rule.role, cause=cause, certain=draws is Draws.ALWAYS)
+
+    def _is_seeded_generator(self, seed: ast.expr | None) -> bool:
+        """One without a seed is a finding of its own."""
+        made = seed and self.names.resolve(seed)
+        return (
+            isinstance(made, ast.Call)
+            and self.names.dotted(made.func).rpartition(".")[2] in ("RandomState", "default_rng")
+            and not self._generator_cause(made)
+        )
 
     def _sample(self, call: ast.Call) -> Finding | None:
         """`table.sample(...)` of pandas, and `distribution.rvs(...)` of SciPy."""
