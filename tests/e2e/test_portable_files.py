@@ -7,10 +7,13 @@ import json
 
 import numpy as np
 import pytest
+from sklearn.decomposition import NMF
+from sklearn.preprocessing import PolynomialFeatures
 
 from seedbook.records import parse_sweep
 from support import crossing, models
 from support.cells import printed
+from support.model_files import edited
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -45,3 +48,27 @@ def test_files_cross_in_both_directions(cell_page, tmp_path, monkeypatch):
     lines = printed(cell_page, printed(cell_page, writing)).splitlines()[1:]
     recorded = parse_sweep(base64.b64decode(desktop["files"]["network.json"]))
     assert [float(line.split()[-1]) for line in lines] == recorded.scores.ravel().tolist()
+
+
+def test_a_browser_refuses_a_costly_model_and_goes_on(cell_page):
+    X = np.arange(1.0, 31).reshape(10, 3)
+    files = [
+        edited(PolynomialFeatures(7).fit(X), {7: 300, 120: 4_590_551}),
+        edited(NMF(2, solver="mu", tol=0, max_iter=77).fit(X), {77: 10**9}),
+    ]
+    code = f"""
+import seedbook as sb
+from seedbook.models import parse_model
+for content in {files!r}:
+    try:
+        parse_model(content)
+    except sb.SeedbookError as error:
+        print(error)
+try:
+    sb.Sweep.from_scores([0.8, 0.9]).save_chart("chart.pdf")
+except sb.SeedbookError as error:
+    print(error)
+"""
+    *refusals, advice = printed(cell_page, code).splitlines()
+    assert ["far more memory or time" in line for line in refusals] == [True, True]
+    assert "press SVG or PNG" in advice

@@ -34,8 +34,9 @@ from sklearn.preprocessing import (
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from seedbook import catalogue, load_model, save_model
+from seedbook import load_model, save_model
 from seedbook.errors import SeedbookError
+from seedbook.estimators import allow_list
 from seedbook.models import dump_model, parse_model
 from support.model_files import rewritten
 from support.models import classifiers, flats, log_ridge, prepared
@@ -120,14 +121,14 @@ def plain_estimators():
     """Every listed estimator that needs no arguments and takes a table of numbers."""
     others = "Vectorizer Hasher Label Isotonic MultiTask Projection Centerer Chain"
     others += " Birch Bisecting Latent"  # Refused in model files.
-    for path in sorted(catalogue.ESTIMATORS):
-        parameters = inspect.signature(catalogue.resolve(path)).parameters
+    for path in sorted(allow_list.ESTIMATORS):
+        parameters = inspect.signature(allow_list.resolve(path)).parameters
         bare = all(p.default is not p.empty for p in parameters.values())
         if bare and not any(word in path for word in others.split()):
             small = {"n_estimators": 2, "max_iter": 5, "n_components": 1, "n_quantiles": 5}
             if "Lars" in path:
                 small = {}
-            yield catalogue.resolve(path)(**{k: v for k, v in small.items() if k in parameters})
+            yield allow_list.resolve(path)(**{k: v for k, v in small.items() if k in parameters})
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -4,6 +4,7 @@ import io
 import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from seedbook.models import dump_model
 from seedbook.models.archive import _digest
 
 
@@ -21,3 +22,13 @@ def rewritten(content, *, manifest=None, members=None):
         changed = kept | {"sha256": _digest(archive)} | (manifest or {})
         archive.writestr("seedbook.json", json.dumps(changed))
     return buffer.getvalue()
+
+
+def edited(model, numbers):
+    """With its self-check, and some of its numbers replaced wherever they stand."""
+    content = dump_model(model)
+    schema = members_of(content)["schema.json"].decode()
+    for old, new in numbers.items():
+        assert f'"content": "{old}"' in schema
+        schema = schema.replace(f'"content": "{old}"', f'"content": "{new}"')
+    return rewritten(content, members={"schema.json": schema})

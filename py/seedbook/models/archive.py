@@ -14,10 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 from seedbook.errors import SeedbookError
 from seedbook.estimators.isolation import error_line
 from seedbook.estimators.versions import library_versions
-from seedbook.files import FilePath, check_size, read_file, write_file
+from seedbook.files import FilePath, read_file, write_file
 from seedbook.i18n import t
 from seedbook.models import self_check
+from seedbook.models.budget import Budget, TooCostlyError
 from seedbook.models.portable import from_portable, to_portable
+from seedbook.models.sizes import check_members, check_sizes, read_json
 from seedbook.models.structure import check_structure
 from seedbook.models.trust import UntrustedError, check_schema
 from seedbook.provenance import current_platform
@@ -45,9 +47,9 @@ def dump_model(model: Any) -> bytes:
     import skops.io  # It imports all of scikit-learn.
 
     try:
-        # On a copy, since predicting can move a generator inside the model.
-        answers = self_check.answers(deepcopy(model))
         content = skops.io.dumps(to_portable(model), compression=ZIP_DEFLATED, compresslevel=1)
+        # On a copy, since predicting can move a generator inside the model.
+        answers = self_check.answers(deepcopy(model), Budget.for_file(len(content)))
         buffer = io.BytesIO(content)
         with ZipFile(buffer, "a", ZIP_DEFLATED) as archive:
             manifest = {
@@ -64,6 +66,8 @@ def dump_model(model: Any) -> bytes:
         _open(buffer.getvalue())
     except UntrustedError as error:
         raise SeedbookError(t("model.error.cannot_save", name=error.name)) from None
+    except TooCostlyError:
+        raise SeedbookError(t("model.error.too_costly_to_save")) from None
     except SeedbookError:
         raise
     except Exception as error:
@@ -79,6 +83,8 @@ def parse_model(content: bytes) -> Any:
         return _open(content)
     except UntrustedError as error:
         raise SeedbookError(t("model.error.untrusted", name=error.name)) from None
+    except TooCostlyError:
+        raise SeedbookError(t("model.error.too_costly")) from None
     except SeedbookError:
         raise
     except Exception as error:  # Damage surfaces in zipfile, skops, NumPy or scikit-learn.
@@ -86,12 +92,15 @@ def parse_model(content: bytes) -> Any:
 
 
 def _open(content: bytes) -> Any:
+    budget = Budget.for_file(len(content))
     with ZipFile(io.BytesIO(content)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), MAX_BYTES)
-        manifest = _read_manifest(archive)
+        check_members(archive, budget, MAX_BYTES)
+        manifest = _read_manifest(archive, budget)
         if manifest["sha256"] != _digest(archive):
             raise ValueError("checksum")
-        trusted = check_schema(json.loads(archive.read(_SCHEMA)), archive, MAX_BYTES)
+        schema = read_json(archive, _SCHEMA, budget)
+        trusted = check_schema(schema)
+        check_sizes(schema, archive, budget, MAX_BYTES)
     import skops.io
 
     moved = _moved(manifest)
@@ -106,7 +115,7 @@ def _open(content: bytes) -> Any:
         if manifest["versions"]["scikit-learn"] == library_versions()["scikit-learn"]:
             raise
         raise SeedbookError(t("model.error.other_version", changes=moved)) from error
-    if not self_check.passes(model, manifest["self_check"]):
+    if not self_check.passes(model, manifest["self_check"], budget):
         key = "model.error.self_check_moved" if moved else "model.error.self_check"
         raise SeedbookError(t(key, changes=moved))
     if not manifest["self_check"] and moved:
@@ -114,9 +123,9 @@ def _open(content: bytes) -> Any:
     return model
 
 
-def _read_manifest(archive: ZipFile) -> dict[str, Any]:
+def _read_manifest(archive: ZipFile, budget: Budget) -> dict[str, Any]:
     names = archive.namelist()
-    manifest: dict[str, Any] = json.loads(archive.read(_MANIFEST)) if _MANIFEST in names else {}
+    manifest: dict[str, Any] = read_json(archive, _MANIFEST, budget) if _MANIFEST in names else {}
     if manifest.get("format") != FORMAT:
         raise SeedbookError(t("model.error.not_a_model"))
     if manifest["version"] > VERSION:

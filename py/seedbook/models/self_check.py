@@ -4,6 +4,8 @@ The rows come from the model itself, by exact arithmetic. None is stored, and no
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seedbook.estimators.isolation import isolated
+from seedbook.models.budget import Budget, TooCostlyError, TooLargeError
 
 ROWS = 32
 MAX_FEATURES = 2_000_000
@@ -22,25 +25,39 @@ _METHODS = ("predict", "predict_proba", "decision_function")
 _TOLERANCE = {"float32": 1e-3, "float64": 1e-6}
 
 
-def answers(model: Any) -> dict[str, Any]:
-    """Empty for a model that neither predicts nor transforms, or that accepts no made-up rows."""
+def answers(model: Any, budget: Budget) -> dict[str, Any]:
+    """Empty for a model that gives no answer on made-up rows within the budget."""
     for kind in ("signed", "positive", "binary"):
         try:
-            return {"rows": kind, "answers": _answers(model, kind)} if _methods(model) else {}
+            found = _answers(model, kind, budget)
+            return {"rows": kind, "answers": found} if found else {}
+        except TooCostlyError:
+            break
         except Exception:  # Such as the logarithm of a negative number.
             continue
     return {}
 
 
-def passes(model: Any, stored: dict[str, Any]) -> bool:
+def passes(model: Any, stored: dict[str, Any], budget: Budget) -> bool:
     if not stored:
         return True
     expected = stored["answers"]
     try:
-        found = _answers(model, stored["rows"])
+        with suppress(TooLargeError):
+            found = _answers(model, stored["rows"], budget)
+            return all(_agree(expected[method], found[method]) for method in expected)
+        # An honest model can be far wider inside than its file is large. One row may still fit.
+        found = _answers(model, stored["rows"], budget, first_row=True)
+        if all(_starts_with(expected[method], found[method]) for method in expected):
+            return True
     except Exception:
         return False
-    return all(method in found and _agree(expected[method], found[method]) for method in expected)
+    raise TooLargeError
+
+
+def _starts_with(expected: dict[str, Any], found: dict[str, Any]) -> bool:
+    start = expected["values"][: len(found["values"])]
+    return bool(start) and _agree({**expected, "values": start}, found)
 
 
 def _agree(expected: dict[str, Any], found: dict[str, Any]) -> bool:
@@ -56,17 +73,23 @@ def _methods(model: Any) -> list[str]:
     return predicting or ["transform"] * hasattr(model, "transform")
 
 
-def _answers(model: Any, kind: str) -> dict[str, Any]:
-    with isolated(0):
+def _answers(model: Any, kind: str, budget: Budget, *, first_row: bool = False) -> dict[str, Any]:
+    if hasattr(model, "feature_names_in_"):
+        import_module("pandas")  # It imports slowly while memory is being traced.
+    with isolated(0), budget.enforced():
+        if not (methods := _methods(model)):
+            return {}
         X = _Rows(kind).for_model(model)
-        return {name: _summary(getattr(model, name)(X)) for name in _methods(model)}
+        X, share = (X[:1], len(X)) if first_row else (X, 1)
+        return {name: _summary(getattr(model, name)(X), share) for name in methods}
 
 
-def _summary(output: Any) -> dict[str, Any]:
+def _summary(output: Any, share: int) -> dict[str, Any]:
+    """Evenly spaced values of the whole output, of which this is the first of `share` parts."""
     if sparse.issparse(output):
         output = output.tocsr().sorted_indices().data
     values = np.concatenate(output, axis=None) if isinstance(output, list) else np.ravel(output)
-    values = values[:: -(-max(1, len(values)) // _MAX_ANSWERS)]
+    values = values[:: -(-max(1, len(values) * share) // _MAX_ANSWERS)]
     if values.dtype.kind == "f":
         return {"dtype": values.dtype.name, "values": [repr(value) for value in values.tolist()]}
     # Numbers among text, as from a ColumnTransformer, are rounded.

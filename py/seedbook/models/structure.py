@@ -16,6 +16,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from seedbook.estimators.allow_list import refusal
+from seedbook.models.budget import Budget
 from seedbook.models.portable import is_a, is_model_part, references
 from seedbook.models.trust import UntrustedError
 
@@ -134,7 +135,8 @@ def _check_boosting(model: Any) -> None:
         raise UntrustedError(f"init={type(start).__name__}")
     _require(is_a(model._loss, "sklearn._loss.loss", "BaseLoss"), "_loss")
     _require(is_a(model._loss.link, "sklearn._loss.link", "BaseLink"), "_loss")
-    first = model._raw_predict_init(np.zeros((2, width), dtype=np.float32))
+    with Budget.for_file(0).enforced():
+        first = model._raw_predict_init(np.zeros((2, width), dtype=np.float32))
     _require(first.shape == (2, stages.shape[1]), "init_")
 
 
@@ -225,6 +227,21 @@ def _check_centres(model: Any) -> None:
     )
 
 
+def _check_vocabulary(model: Any) -> None:
+    """Its places become a sparse matrix's columns, which SciPy does not check."""
+    places = np.array([0, *model.vocabulary_.values()])
+    _require(_within(places, 0, max(1, len(model.vocabulary_))), "vocabulary_")
+
+
+def _check_one_hot(model: Any) -> None:
+    """The same holds for the places of categories, after rare ones are joined."""
+    _require(list(model._n_features_outs) == model._compute_n_features_outs(), "categories_")
+    for column, places in enumerate(vars(model).get("_default_to_infrequent_mappings", ())):
+        if places is not None:
+            kept = len(model.categories_[column]) - len(model._infrequent_indices[column])
+            _require(_within(places, 0, kept + 1), "categories_")
+
+
 #: A class, the attribute that shows it is fitted, and its check. Trees come before their users.
 _CHECKS: list[tuple[str, str, str, Callable[[Any], None]]] = [
     ("sklearn.tree", "BaseDecisionTree", "tree_", _check_tree),
@@ -238,4 +255,7 @@ _CHECKS: list[tuple[str, str, str, Callable[[Any], None]]] = [
     ("sklearn.svm._base", "BaseLibSVM", "support_vectors_", _check_svm),
     ("sklearn.neighbors._base", "NeighborsBase", "_fit_X", _check_neighbours),
     ("sklearn.cluster._kmeans", "_BaseKMeans", "cluster_centers_", _check_centres),
+    ("sklearn.feature_extraction.text", "CountVectorizer", "vocabulary_", _check_vocabulary),
+    ("sklearn.feature_extraction", "DictVectorizer", "vocabulary_", _check_vocabulary),
+    ("sklearn.preprocessing", "OneHotEncoder", "_n_features_outs", _check_one_hot),
 ]

@@ -4,13 +4,10 @@ skops trusts more by default, such as every estimator and every ufunc, and check
 trusted name be called in any of its ways of loading. Here each way has its own list.
 """
 
-import io
 from collections.abc import Iterator
 from typing import Any
-from zipfile import ZipFile
 
 from seedbook.estimators import allow_list
-from seedbook.files import check_size
 
 _PROTOCOL = 2
 
@@ -92,29 +89,21 @@ _ALLOWED: dict[str, tuple[set[str], frozenset[str]]] = {
 }
 
 
-def check_schema(schema: dict[str, Any], archive: ZipFile, limit: int) -> list[str]:
+def check_schema(schema: dict[str, Any]) -> list[str]:
     """The types that the file uses, all of them on the list above."""
     if schema["protocol"] != _PROTOCOL:  # Older ones find functions by other fields.
         raise ValueError(f"skops protocol {schema['protocol']}")
-    nodes = list(_nodes(schema))
+    nodes = list(nodes_of(schema))
     _check_dictionaries(nodes)
     used = set(map(_kind, nodes))
     # An estimator's name tells the user more than that of a part inside it.
     for loader, module, name in sorted(used, key=lambda use: (not use[1].startswith("sk"), use)):
         if not _is_allowed(loader, module, name):
             raise UntrustedError(f"{module}.{name}")
-    # skops reads a member once for each id that names it.
-    reads = {
-        (n.get("__id__") or object(), n["file"]): n["__loader__"] for n in nodes if "file" in n
-    }
-    size = 0
-    for (_, member), loader in reads.items():
-        size += _unpacked_size(archive, member, nested=loader == "SparseMatrixNode")
-        check_size(size, limit)
     return sorted({f"{module}.{name}" for _, module, name in used})
 
 
-def _nodes(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def nodes_of(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
     pending: list[Any] = [schema]
     while pending:
         if isinstance(item := pending.pop(), list):
@@ -167,11 +156,3 @@ def _home(path: str) -> str:
     from skops.io._utils import get_module
 
     return str(get_module(allow_list.resolve(path)))
-
-
-def _unpacked_size(archive: ZipFile, member: str, *, nested: bool) -> int:
-    size = archive.getinfo(member).file_size
-    if not nested:
-        return size
-    with ZipFile(io.BytesIO(archive.read(member))) as inner:
-        return size + sum(part.file_size for part in inner.infolist())
