@@ -83,7 +83,7 @@ def _as_text(path: object) -> str:
 
 
 def _user_asks() -> bool:
-    """Libraries look for files, folders and modules that may well be absent, and must be told so."""
+    """Libraries look for files, folders and modules that may well be absent, and must hear so."""
     frame: FrameType | None = sys._getframe(1)
     while frame:
         module = frame.f_globals.get("__name__", "")
