@@ -10,11 +10,13 @@ from support.workers import emulate
 ROUNDS = 50
 SETTLED_AFTER = 5
 BUSY = """
-import sklearn, joblib, numpy
-def spin(data):
-    print("spin" + "ning")
-    while True: pass
-joblib.Parallel(n_jobs=-1)(joblib.delayed(spin)(numpy.ones(10**6)) for _ in range(4))
+import numpy
+from sklearn.linear_model import SGDRegressor
+from sklearn.model_selection import cross_val_score
+endless = SGDRegressor(max_iter=10**9, tol=None, random_state=0)
+X = numpy.ones((10**5, 10))
+print("spin" + "ning")
+cross_val_score(endless, X, X[:, 0], n_jobs=-1)
 """
 
 
@@ -28,6 +30,7 @@ def measure():
             for _ in range(rounds):
                 start(page, BUSY)
                 page.get_by_text("spinning").first.wait_for()
+                page.wait_for_function("workers.size === 2")
                 page.locator("seedbook-cell").evaluate("cell => { cell.stop(); return pending; }")
                 printed(page, "import sklearn")
             # Chromium gives a busy worker two seconds before it ends the thread.

@@ -10,7 +10,7 @@ from support.network import mistyped
 from support.offline import build_offline_folder
 from support.server import serve
 from support.workbook import reload, visit
-from support.workers import UNTIL_SHARED, emulate, runtime_files
+from support.workers import WATCH_POOL, emulate, runtime_files
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_it_fits_in_120_megabytes_even_unzipped(folder):
 def test_the_five_seeds_the_pool_stop_and_saved_work(page, folder):
     visit(page, (folder / "index.html").as_uri())
     expect_five_seeds(page)
-    assert printed(page, UNTIL_SHARED + "print(len(until_shared(lambda i: i)[1]))") == "2"
+    assert printed(page, WATCH_POOL + "print(len(until_helped()))") == "10"
 
     start(page, "print('loop' + 'ing')\nwhile True: pass")
     expect(page.get_by_text("looping").first).to_be_visible()

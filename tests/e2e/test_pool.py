@@ -1,45 +1,28 @@
-"""joblib on web workers: sooner, and otherwise as if there were one Python."""
+"""Seedbook's own work in the pool, and the lives of its workers."""
 
 import pytest
 
 from support.cells import cells_page, printed, run
-from support.stock import serve_stock, stock_page
-from support.workers import UNTIL_SHARED, emulate, remove_snapshot
+from support.workers import WATCH_POOL, emulate
 
-WEIGHTS = """
-import hashlib
+SET_UP = """
+import os, warnings
+import numpy as np, seedbook as sb, sklearn
 from sklearn.datasets import load_digits
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, _base
 X, y = load_digits(return_X_y=True)
-X, y = X[:400] / 16, y[:400]
+X, y = X[:300] / 16, y[:300]
+network = MLPClassifier((16,), max_iter=15, learning_rate_init=0.02)
 
-def weights(i, X, y):
-    solvers = ("adam", "lbfgs")
-    models = [MLPClassifier((32,), max_iter=4, solver=s, random_state=i % 3) for s in solvers]
-    arrays = [layer for model in models for layer in model.fit(X, y).coefs_]
-    arrays.append(LogisticRegression(max_iter=5).fit(X, y).coef_)
-    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
-
-results, names = until_shared(weights, X, y)
-print(len(names), sorted({(i % 3, digest) for i, digest in enumerate(results)}))
+def runs(model=network, X=X, **options):
+    sweep = sb.seed_sweep(model, X, y, split_seeds=2, **options)
+    return [(run.score, run.warnings, np.asarray(run.predictions).tolist()) for run in sweep.runs]
 """
-
-
-@pytest.fixture(scope="module")
-def stock_weights(browser):
-    with serve_stock() as host:
-        page = browser.new_page()
-        page.set_default_timeout(0)
-        page.goto(host.publish("stock.html", stock_page()))
-        weights = printed(page, UNTIL_SHARED + WEIGHTS).removeprefix("1 ")
-        page.close()
-    return weights
 
 
 def open_pool(page, site, **device):
     emulate(page, **device)
-    page.goto(site.publish("cells.html", cells_page(UNTIL_SHARED)))
+    page.goto(site.publish("cells.html", cells_page(WATCH_POOL + SET_UP)))
     printed(page)
     return page
 
@@ -49,146 +32,167 @@ def pool(page, site):
     return open_pool(page, site)
 
 
-@pytest.mark.parametrize("restored", [True, False], ids=["restored", "cold"])
-@pytest.mark.parametrize("workers", [1, 2, 4])
-def test_weights_equal_stock_pyodides(page, site, stock_weights, workers, restored):
-    if not restored:
-        remove_snapshot(site)
-    open_pool(page, site, cores=workers)
-    assert printed(page, WEIGHTS) == f"{workers} {stock_weights}"
-
-
-def test_without_jspi_work_is_serial_and_equal(page, site, stock_weights):
-    open_pool(page, site, cores=4, jspi=False)
-    assert printed(page, WEIGHTS) == f"1 {stock_weights}"
-    assert page.evaluate("workers.size") == 1
-    assert "cannot pause" in run(page, "input()")["error"]
-
-
-def test_a_sweep_uses_the_pool_for_a_class_from_a_cell(pool):
+def test_helpers_take_part_in_sweeps_searches_and_the_lab(pool):
     code = """
-import seedbook as sb
-from sklearn.dummy import DummyClassifier
+import pandas as pd
+from scipy.stats import loguniform
+from sklearn.cluster import KMeans
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from seedbook.lab.datasets import Dataset
+from seedbook.lab.experiment import Experiment
+from seedbook.lab.setup import Model, Setup
 
-class Guesser(DummyClassifier):
-    def fit(self, X, y):
-        time.sleep(0.03)
-        print(me())
-        return super().fit(X, y)
-
-X, y = np.arange(80.0).reshape(-1, 1), np.arange(80) % 3
-until_shared(lambda i, model, sweep: None, Guesser(), sb.seed_sweep)
-pooled, serial = (sb.seed_sweep(Guesser(strategy="uniform"), X, y, n_jobs=n) for n in (None, 1))
-assert (pooled.scores == serial.scores).all()
-"""
-    names = printed(pool, code).split()
-    assert len(names) == 50
-    assert (len(set(names[:25])), len(set(names[25:]))) == (2, 1)
-
-
-def test_workers_draw_different_unseeded_numbers_and_get_the_data_once(pool):
-    code = """
-import random
-def draw(i, data):
-    data[0] += 1
-    return me(), random.random(), np.random.rand(), data[0]
-results, names = until_shared(draw, np.zeros(100_000))
-print(len({number for result in results for number in result[1:3]}) == 2 * len(results))
-helper_counts = [count for name, *_, count in results if name != me()]
-print(np.diff(helper_counts).tolist() == [1] * (len(helper_counts) - 1))
-"""
-    assert printed(pool, code).split() == ["True", "True"]
-
-
-@pytest.mark.parametrize("death", ["os.abort()", "__import__('js').close(); time.sleep(9)"])
-def test_a_dead_worker_loses_no_run(pool, death):
-    code = f"""
-until_shared(lambda i: i)
-main = me()
-def fragile(i):
-    if me() != main:
-        {death}
-    time.sleep(0.1)
-    return i
-print(Parallel(n_jobs=-1)(delayed(fragile)(i) for i in range(10)))
-"""
-    assert printed(pool, code) == str(list(range(10)))
-    assert pool.evaluate("workers.size") == 1
-    assert printed(pool, "print(len(until_shared(lambda i: i)[1]))") == "2"
-
-
-def test_what_only_the_main_python_has_still_works(pool):
-    code = """
-import threading
-from pathlib import Path
-until_shared(lambda i: i)
-Path("data.txt").write_text("5")
-Path("mine.py").write_text("VALUE = 6")
-lock = threading.Lock()
-
-def caught(action):
-    time.sleep(0.05)
-    try:
-        return action()
-    except Exception as error:
-        return repr(error)
-
-for action in (
-    lambda: Path("data.txt").read_text(),
-    lambda: __import__("mine").VALUE,
-    lambda: lock.locked(),
-    lambda: Path(f"out-{os.urandom(4).hex()}").write_text("1"),
+until_helped()
+pd.set_option("display.max_columns", None)
+table = pd.DataFrame(X[:, 20:28]).add_prefix("p").assign(kind=np.array(["a", "b", None])[y % 3])
+table.assign(label=y % 2).to_csv("table.csv", index=False)
+search = RandomizedSearchCV(network, {"alpha": loguniform(0.01, 1)}, n_iter=1, cv=2)
+def experiment(n_jobs):
+    models = [Model("tree"), Model("linear")]
+    setup = Setup(target="label", models=models, model_seeds=2, split_seeds=2)
+    dataset = Dataset.from_reading(sb.inspect_table("table.csv"))
+    return Experiment(dataset, setup).run(n_jobs=n_jobs).runs_csv()
+for work in (
+    lambda n: runs(n_jobs=n),
+    lambda n: runs(order_seeds=2, model_seeds=2, scoring="neg_log_loss", n_jobs=n),
+    lambda n: runs(search, pd.DataFrame(X), n_jobs=n),
+    lambda n: str(sb.cluster_stability(KMeans(), X, k=[2, 3], seeds=3, n_jobs=n)),
+    lambda n: GridSearchCV(network, {"random_state": [0, 1]}, n_jobs=n or -1).fit(X, y).best_score_,
+    experiment,
 ):
-    print(set(Parallel(n_jobs=-1)(delayed(caught)(action) for _ in range(8))))
-print(len(list(Path().glob("out-*"))))
+    print(until_helped(lambda: work(None)) == work(1))
 """
-    assert printed(pool, code).split() == ["{'5'}", "{6}", "{False}", "{1}", "8"]
+    assert printed(pool, code).split() == ["True"] * 6
 
 
-def test_a_function_that_changes_a_cells_variables_runs_as_in_a_plain_loop(pool):
+def test_a_cells_settings_and_patches_reach_every_fit(pool):
     code = """
-import seedbook as sb
-until_shared(lambda i, sweep: i, sb.sweep_function)
-generator, history = np.random.default_rng(0), []
-def score(seed):
-    time.sleep(0.05)
-    history.append(seed)
-    return generator.random()
-scores = sb.sweep_function(score, seeds=12).scores.ravel()
-print(history == list(range(12)), (scores == np.random.default_rng(0).random(12)).all())
+from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+def failures(model, **options):
+    try:
+        sb.seed_sweep(model, X, y, **options)
+    except sb.SeedbookError as error:
+        return str(error)
+
+until_helped()
+flat = make_pipeline(FunctionTransformer(np.ravel), LogisticRegression())
+with np.printoptions(edgeitems=1, precision=7, floatmode="fixed"):
+    print("array=[0.0000000 ... " in until_helped(lambda: failures(flat)))
+
+sb.set_language("ja")
+classes = np.where(np.arange(300) < 3, 1, 0)
+def some_fail(n_jobs):
+    options = dict(scoring="roc_auc", split_seeds=12, n_jobs=n_jobs)
+    sweep = sb.seed_sweep(DummyClassifier(), X, classes, **options)
+    return [run.error for run in sweep.failed]
+print(until_helped(lambda: some_fail(None)) == some_fail(1) != [])
+
+class Chatty(DummyClassifier):
+    def fit(self, X, y):
+        print(self.random_state, end="")
+        return super().fit(X, y)
+runs(Chatty())
+
+print("", min(score for score, *_ in runs()) > 0.5)
+_base.ACTIVATIONS["relu"] = lambda values: values.fill(0)
+print(max(score for score, *_ in runs()) < 0.2)
 """
-    assert printed(pool, code) == "True True"
+    assert printed(pool, code).split() == ["True", "True", "0123401234", "True", "True"]
 
 
-def test_an_error_in_a_task_shows_the_students_line(pool):
-    error = run(pool, "def fails(i):\n    return 1 / (i - 4)\nuntil_shared(fails)")["error"]
-    assert "return 1 / (i - 4)" in error
-    assert "ZeroDivisionError" in error
+def test_sweep_function_is_a_plain_loop_or_works_on_copies(pool):
+    code = """
+until_helped()
+rows, deck, strided = np.zeros((8, 450)), np.arange(3000), np.random.rand(90, 90).T[::2, ::3]
+
+class Trainer:
+    history = []
+    def score(self, seed):
+        self.history.append(seed)
+        rows[seed] = 1
+        np.random.RandomState(seed).shuffle(deck)
+        seen.add((os.environ["MINE"], sklearn.get_config()["working_memory"], strided.sum()))
+        return deck[0]
+
+os.environ["MINE"], seen = "set", set()
+sklearn.set_config(working_memory=7)
+print(sb.sweep_function(Trainer().score, seeds=8).scores[0, :3].tolist())
+print(Trainer.history, rows.sum() / 450, seen == {("set", 7, strided.sum())})
+deck.sort()
+firsts = [np.random.RandomState(seed).permutation(3000)[0] for seed in range(8)]
+print(sb.sweep_function(Trainer().score, seeds=8, n_jobs=-1).scores[0].tolist() == firsts)
+print(len(Trainer.history), deck[0])
+"""
+    assert printed(pool, code).splitlines() == [
+        "[311.0, 2143.0, 1558.0]",
+        f"{list(range(8))} 8.0 True",
+        "True",
+        "8 0",
+    ]
+
+
+def test_an_error_in_a_task_shows_the_line_that_raised_it(pool):
+    code = """
+until_helped()
+X[-1, 0] = np.nan
+folds = [(np.arange(50 * i, 50 * i + 50), np.arange(50)) for i in range(6)]
+model = LogisticRegression()
+cross_val_score(model, X, y, cv=folds, error_score="raise", verbose=2, n_jobs=-1)
+"""
+    result = run(pool, code)
+    assert result["stdout"].count("[CV] END") == 5
+    assert "_assert_all_finite" in result["error"]
+    assert "Input X contains NaN" in result["error"]
+    assert printed(pool, "print(len(until_helped()))") == "10"
+
+
+def test_a_dead_worker_loses_no_run(pool):
+    expected = printed(pool, "print(until_helped())")
+    pool.evaluate("""() => {
+      const helper = [...workers][1];
+      helper.postMessage = (message) => {
+        window.hasDied = JSON.stringify(message).includes("pool.run");
+        if (hasDied) helper.dispatchEvent(new ErrorEvent("error"));
+        else helper.post(message);
+      };
+    }""")
+    assert printed(pool, "print(some_work())") == expected
+    assert pool.evaluate("[hasDied, workers.size]") == [True, 1]
+    assert printed(pool, "print(until_helped())") == expected
 
 
 def test_the_pool_goes_away_when_idle(page, site):
     page.clock.install()
     open_pool(page, site)
-    printed(page, "until_shared(lambda i: i);")
+    printed(page, "until_helped();")
     assert page.evaluate("workers.size") == 2
     page.clock.run_for(31_000)
     assert page.evaluate("workers.size") == 1
 
 
 def test_stop_ends_busy_pool_workers(pool):
-    printed(pool, "until_shared(lambda i: i);")
-    cell = pool.locator("seedbook-cell")
+    printed(pool, "until_helped();")
+    pool.evaluate("""() => {
+      window.before = [...workers];
+      before[1].postMessage = (message) => {
+        window.isBusy ||= JSON.stringify(message).includes("pool.run");
+        before[1].post(message);
+      };
+    }""")
     code = """
-main = me()
-def spin():
-    time.sleep(0.5)
-    print("spin" + "ning")
-    while True: pass
-Parallel(n_jobs=-1)(delayed(spin)() for _ in range(4))
+from sklearn.linear_model import SGDRegressor
+cross_val_score(SGDRegressor(max_iter=10**9, tol=None, random_state=0), X, y, n_jobs=-1)
 """
+    cell = pool.locator("seedbook-cell")
     cell.evaluate("(cell, code) => { cell.code = code; window.running = cell.run(); }", code)
-    pool.get_by_text("spinning").first.wait_for()
-    pool.evaluate("window.before = [...workers]")
+    pool.wait_for_function("window.isBusy")
     cell.evaluate("cell => { cell.stop(); return running; }")
     assert pool.evaluate("before.map((worker) => workers.has(worker))") == [False, False]
     assert printed(pool, "print(6 * 7)") == "42"
+
+
+def test_without_jspi_input_says_that_it_cannot_wait(page, site):
+    assert "cannot pause" in run(open_pool(page, site, jspi=False), "input()")["error"]

@@ -14,29 +14,46 @@ window.Worker = class extends Worker {
   terminate() { workers.delete(this); super.terminate(); }
 };
 """
-# `until_shared` gives out work until enough Pythons have taken part, however slowly they start.
-UNTIL_SHARED = """
-import builtins, os, time, warnings
-import numpy as np, sklearn
-from joblib import Parallel, delayed, effective_n_jobs
-warnings.simplefilter("ignore")
+# The pool leaves no trace in a cell, so these look inside the kernel. The main Python dawdles
+# before it asks for work, so that helpers get their share even of quick tasks.
+WATCH_POOL = """
+import time
+from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from seedbook.kernel import host
+from seedbook.kernel.pool.group import Group
 
-def me():
-    return vars(builtins).setdefault("worker_name", os.urandom(8).hex())
+helped, offered = [], []
 
-def until_shared(function, *arguments):
-    results, names = [], set()
-    def task(i):
-        time.sleep(0.02)
-        return me(), function(i, *arguments)
-    def tasks():
-        while len(names) < effective_n_jobs(-1) or len(results) < 6:
-            yield delayed(task)(next(numbers))
-    numbers = iter(range(3000))
-    for name, result in Parallel(n_jobs=-1, batch_size=1, return_as="generator")(tasks()):
-        names.add(name)
-        results.append(result)
-    return results, names
+def watch_pool(ask=host.current.ask, send=host.current.send, play=Group._play):
+    def ask_late(message, *arguments):
+        time.sleep(0.05 * (message == "nextTurns"))
+        return ask(message, *arguments)
+    def note_offer(message, *arguments):
+        offered.extend([message] * (message == "offer"))
+        return send(message, *arguments)
+    def note_help(group, batch, ready):
+        helped.extend([len(batch.tasks)] * isinstance(ready, bytes))
+        return play(group, batch, ready)
+    host.current.ask, host.current.send, Group._play = ask_late, note_offer, note_help
+
+watch_pool()
+
+def some_work():
+    X, y = load_iris(return_X_y=True)
+    return cross_val_score(LogisticRegression(C=0.001), X, y, cv=10, n_jobs=-1)
+
+def until_helped(work=some_work):
+    "The result of the first `work()` that a helper takes part in, however slowly it starts."
+    helped.clear()
+    offered.clear()
+    for _ in range(400):
+        result = work()
+        assert offered, "the pool was offered nothing"
+        if helped:
+            return result
+    raise AssertionError("no helper took part")
 """
 WITHOUT_JSPI = "delete WebAssembly.Suspending; delete WebAssembly.promising;"
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from seedbook.i18n import t
 from seedbook.import_hooks import around_import, when_imported
 from seedbook.kernel import host, interruptions, outputs
+from seedbook.kernel.pool import originals
 
 #: The packs that each of these imports reads.
 LARGE_IMPORTS = {
@@ -29,13 +30,15 @@ def prepare() -> None:
     vars(builtins).update(display=outputs.display, input=read_line)
     os.environ["MPLBACKEND"] = "module://seedbook.kernel.figure_backend"
     when_imported("numpy", _speed_up_numpy)
-    when_imported("joblib", _register_pool)
     when_imported("threadpoolctl", _skip_thread_pool_search)
     when_imported("dateutil", _provide_time_zones)
     for name, packages in LARGE_IMPORTS.items():
         around_import(name, partial(_prefetched, packages.split()))
     around_import("sklearn.utils.fixes", _without_pandas)
     interruptions.listen()
+    if host.current.workers > 1:
+        when_imported("joblib", _join_joblib)
+        originals.keep()
 
 
 def read_line(prompt: object = "") -> str:
@@ -62,12 +65,10 @@ def _speed_up_numpy() -> None:
     speedups.install(lambda binary: host.current.send("link", binary))
 
 
-def _register_pool() -> None:
-    import joblib
+def _join_joblib() -> None:
+    from seedbook.kernel.pool import loop
 
-    from seedbook.kernel.pool.backend import WorkerPool
-
-    joblib.register_parallel_backend("workers", WorkerPool, make_default=True)
+    loop.install()
 
 
 def _provide_time_zones() -> None:

@@ -79,7 +79,7 @@ export type Request = {
 
 export type Reply = { value: Data; error: null } | { value: null; error: PythonError };
 
-/** One use of `joblib.Parallel`. `shared` is the data that its tasks refer to. */
+/** One use of `joblib.Parallel`. `shared` is the data and settings that its tasks need. */
 export type Group = {
   id: number;
   workers: number;
@@ -89,7 +89,7 @@ export type Group = {
 };
 
 /** One batch of joblib calls. */
-export type Task = { id: number; pickle: Uint8Array };
+export type Task = { id: number; calls: number; pickle: Uint8Array };
 
 /** For the worker that offered a task: its result, or null to run it itself. */
 export type Turn = { id: number; result: Uint8Array | null };

@@ -25,6 +25,7 @@ type OpenGroup = Group & {
   /** How many more helpers may join. A helper that fails is not replaced. */
   openings: number;
   openedAt: number;
+  /** Calls, not batches. */
   takenByMain: number;
   wakeMain(): void;
   wakeHelpers: (() => void)[];
@@ -50,8 +51,6 @@ function isWorthAStart({ calls, openedAt, takenByMain }: OpenGroup): boolean {
 }
 
 export class Pool {
-  /** Of the running job. */
-  language = "en";
   private readonly groups = new Map<number, OpenGroup>();
   private readonly helpers = new Set<Helper>();
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -84,7 +83,7 @@ export class Pool {
     const unstarted = isHandedBack ? undefined : group.queue.shift();
     if (unstarted) {
       group.turns.push({ id: unstarted.id, result: null });
-      group.takenByMain++;
+      group.takenByMain += unstarted.calls;
     }
     if (!group.turns.length)
       await new Promise<void>((resolve) => Object.assign(group, { wakeMain: resolve }));
@@ -143,15 +142,19 @@ export class Pool {
   }
 
   private async serve(helper: Helper, group: OpenGroup): Promise<void> {
-    const call = async (target: Request["target"], args: Request["args"] = {}) =>
-      helper.worker.call(0, { target, args, language: this.language });
+    const call = async (target: Request["target"], args: Request["args"] = {}) => {
+      // The cell's own language comes with the group's settings.
+      const reply = await helper.worker.call(0, { target, args, language: "en" });
+      // It may be left with half an import, so it is not used again.
+      if (reply.error) throw new Error(reply.error.message);
+      return reply.value as Uint8Array | null;
+    };
     helper.group = group;
     try {
       await helper.worker.ready;
       // Data and imports come before any task, so that a late helper never holds up the result.
-      const isUsable =
-        this.groups.has(group.id) && !(await call("pool.prepare", { shared: group.shared })).error;
-      while (isUsable && this.groups.has(group.id)) {
+      if (this.groups.has(group.id)) await call("pool.prepare", { shared: group.shared });
+      while (this.groups.has(group.id)) {
         const task = group.queue.shift();
         if (!task) await new Promise<void>((resolve) => group.wakeHelpers.push(resolve));
         else if (
@@ -172,14 +175,18 @@ export class Pool {
     helper: Helper,
     group: OpenGroup,
     task: Task,
-    reply: Promise<{ value: unknown }>,
+    reply: Promise<Uint8Array | null>,
   ) {
+    const turn: Turn = { id: task.id, result: null };
     helper.isComputing = true;
-    const result = (await reply.catch(() => null))?.value as Uint8Array | null;
-    helper.isComputing = false;
-    group.turns.push({ id: task.id, result: result ?? null });
-    group.wakeMain();
-    return Boolean(result);
+    try {
+      turn.result = await reply;
+    } finally {
+      helper.isComputing = false;
+      group.turns.push(turn);
+      group.wakeMain();
+    }
+    return turn.result !== null;
   }
 
   private endWhenIdle(): void {

@@ -230,7 +230,6 @@ class Python {
       return;
     }
     this.running = job;
-    this.pool.language = job.request.language;
     for (const [name, content] of this.files) {
       // A name that the file system refuses shows up as a missing file when code opens it.
       if (!history.written.has(name)) worker.api.writeFile(name, content).catch(() => {});

@@ -1,33 +1,30 @@
-"""What the page asks of a pool worker."""
+"""What the page asks of a pool worker. After an error, the page ends this one."""
 
-import io
-import pickle
-from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
 
-from seedbook.kernel import figures
-from seedbook.kernel.pool import pickling
-from seedbook.kernel.pool.isolation import Watch
+from seedbook.kernel.pool import outcomes, pickling, settings
 
-_watch = Watch()
 _shared: list[object] = []
+_settings: dict[str, Any] = {}
 
 
 def prepare(shared: bytes) -> None:
-    """Take a group's data, and import what its tasks need."""
-    _shared[:], sample = pickle.loads(shared)
-    pickling.loads(sample, _shared)
+    """Take a group's data and settings, and import what its tasks need."""
+    _shared[:], carried, sample = pickling.loads(shared)
+    _settings.update(carried)
+    with settings.applied(_settings):
+        pickling.loads(sample, _shared)
 
 
 def run(task: bytes) -> bytes | None:
-    """None hands the task back to the main Python."""
-    _watch.reset()
-    with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
-        batch, definitions = pickling.loads(task, _shared)
-        results, is_changed = pickling.run_watching(batch, definitions, _shared)
-    if is_changed or _watch.used_files or figures.are_open():
+    """None hands the tasks back to the main Python."""
+    batch = pickling.loads(task, _shared)
+    with settings.applied(_settings):
+        finished = outcomes.run_ahead(batch)
+    try:
+        return None if finished is None else pickling.dumps(finished, _shared)
+    except pickling.NotPortable:
         return None
-    outcome = (results, stdout.getvalue(), stderr.getvalue(), _watch.missed_imports)
-    return pickling.dumps(outcome, _shared)
 
 
 def forget() -> None:

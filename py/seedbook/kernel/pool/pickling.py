@@ -1,6 +1,6 @@
-"""Pickles tasks for other workers, leaving out the large data that they have been sent once.
+"""Pickles only what means the same in every worker: data, and the libraries' own code by name.
 
-These pickles only travel between the workers of one page.
+Large data that the helpers have been sent once is left out. These pickles never leave the page.
 """
 
 import io
@@ -9,75 +9,181 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-from joblib.externals import cloudpickle
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+
+from seedbook.kernel.pool import is_library
 
 #: An array, table or sparse matrix with fewer values is cheaper to send with each task.
 LARGE = 2_000
+#: Standard classes that are nothing but values, and the modules that have only such classes.
+VALUES = {
+    "complex",
+    "range",
+    "slice",
+    "ellipsis",
+    "partial",
+    "Pattern",
+    "OrderedDict",
+    "defaultdict",
+}
+VALUE_MODULES = {"datetime", "decimal", "fractions", "zoneinfo"}
+#: Where the functions live that a model or a scorer may be given. They only compute.
+COMPUTING = (
+    "seedbook.",
+    "scipy.spatial.",
+    "sklearn.feature_selection.",
+    "sklearn.metrics.",
+    "sklearn.model_selection._validation",
+    "sklearn.preprocessing.",
+)
+#: Library objects that outlast a task: `clone` keeps a frozen model, and the rest hold files.
+STATEFUL = ("joblib.", "numpy.lib.", "pandas.io.", "sklearn.frozen.")
+GENERATORS = (np.random.RandomState, np.random.Generator)
+_NUMPY_FUNCTION: Any = type(np.mean)
+_NAN = -1
 
 
-def split_off_data(task: object) -> tuple[list[object], bytes]:
-    """The large data in a first task, and a pickle of that data with the task as a sample."""
-    large = _find(task, _is_large, [])
-    return large, cloudpickle.dumps((large, dumps(task, large)))
+class NotPortable(pickle.PicklingError):
+    """Only the main Python can use this value."""
 
 
-def cell_definitions(task: object, shared: list[object]) -> list[object]:
-    """The functions and classes from cells that a task uses. They travel with their variables."""
-    return _find(task, _is_from_a_cell, shared)
+class _NeverRaised(Warning):
+    """In a warning filter, stands for a category that no library knows."""
 
 
-def run_watching(
-    task: Callable[[], list[Any]], definitions: list[object], shared: list[object]
-) -> tuple[list[Any], bool]:
-    """The task's results, and whether it changed a variable that these definitions use."""
+class _Pickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, leave_out: Callable[[object], int | None]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self.persistent_id = leave_out  # type: ignore[method-assign]
+        #: What a portable object needs in order to be rebuilt.
+        self._vouched: dict[int, object] = {}
 
-    def state() -> bytes | None:
-        try:
-            return dumps(definitions, shared) if definitions else b""
-        except Exception:
-            return None
+    def reducer_override(self, value: Any) -> Any:
+        """Sees everything but None, numbers, text, bytes, tuples, lists, dicts and sets."""
+        is_vouched = id(value) in self._vouched
+        if isinstance(value, type):
+            if is_vouched or value.__module__ == "builtins" or _is_portable_class(value):
+                return NotImplemented
+            if not issubclass(value, Warning):
+                raise NotPortable(value.__name__)
+            recipe: Any = _never_raised, ()
+        elif (is_vouched and callable(value)) or _only_computes(value):
+            return NotImplemented
+        elif is_vouched or _is_portable_object(value):
+            recipe = self._recipe(value)
+        else:
+            raise NotPortable(type(value).__name__)
+        if isinstance(recipe, tuple):
+            self._vouched[id(recipe[0])] = recipe[0]
+        return recipe
 
-    before = state()
-    return task(), state() != before
+    def _recipe(self, value: Any) -> Any:
+        if type(value) is np.ndarray and not value.flags.forc:
+            return _with_strides, (value.copy(), value.strides, value.flags.writeable)
+        if isinstance(value, np.dtype) and value.isbuiltin == 1:
+            # In 32 bits, NumPy's own recipe confuses int with long.
+            return np.dtype, (value.char,)
+        if isinstance(value, BaseEstimator) or hasattr(type(value), "rvs"):
+            # The generator of a fitted model or of a distribution: a task uses a clone, not this.
+            for name, part in vars(value).items():
+                if isinstance(part, GENERATORS) and name != "random_state":
+                    self._vouched[id(part)] = part
+        reduce = pickle.dispatch_table.get(type(value))  # type: ignore[attr-defined]
+        return reduce(value) if reduce else value.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
 
 
-def dumps(value: object, shared: list[object]) -> bytes:
-    places = {id(item): place for place, item in enumerate(shared)}
+def _is_portable_class(kind: type) -> bool:
+    module = kind.__module__
+    if module in ("builtins", "collections", "functools", "re"):
+        return kind.__name__ in VALUES or issubclass(kind, Warning)
+    return module in VALUE_MODULES or (is_library(module) and not module.startswith(STATEFUL))
+
+
+def _is_portable_object(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        is_regular = value.flags.aligned and not any(
+            s % (value.itemsize or 1) for s in value.strides
+        )
+        return type(value) is np.ndarray and is_regular
+    return (
+        _is_portable_class(type(value))
+        and not isinstance(value, (*GENERATORS, _NUMPY_FUNCTION))
+        and not (isinstance(value, BaseEstimator) and reaches_outside(value))
+    )
+
+
+def _only_computes(value: Any) -> bool:
+    if isinstance(value, np.ufunc | _NUMPY_FUNCTION):
+        return not value.__name__.startswith("save")
+    return (
+        isinstance(value, FunctionType)
+        and is_library(module := value.__module__ or "")
+        and module.startswith(COMPUTING)
+    )
+
+
+def reaches_outside(estimator: Any) -> bool:
+    """Whether it has a cache, reads files, or prints: compiled code goes past `sys.stdout`."""
+    options = vars(estimator)
+    return bool(
+        options.get("memory") is not None
+        or options.get("input", "content") != "content"
+        or options.get("verbose")
+    )
+
+
+def _never_raised() -> type:
+    return _NeverRaised
+
+
+def _with_strides(values: NDArray[Any], strides: tuple[int, ...], writeable: bool) -> NDArray[Any]:
+    """The layout of an array decides the order of its sums, and so their last bits."""
+    reaches = [(n - 1) * s // values.itemsize for n, s in zip(values.shape, strides, strict=True)]
+    room = np.empty(sum(map(abs, reaches)) + 1, values.dtype)
+    array = as_strided(room[-sum(min(reach, 0) for reach in reaches) :], values.shape, strides)
+    array[...] = values
+    if not writeable:
+        array.flags.writeable = False
+    return array
+
+
+def large_data(value: object) -> list[object]:
+    """The large data that `value` holds. It is not looked into."""
+    found: dict[int, object] = {}
+
+    def visit(item: object) -> int | None:
+        return 0 if _is_large(item) and found.setdefault(id(item), item) is item else None
+
+    _dump(value, visit)
+    return list(found.values())
+
+
+def check(value: object) -> None:
+    """Raises unless `value` is portable."""
+    _dump(value, lambda item: 0 if type(item) is np.ndarray and not item.dtype.hasobject else None)
+
+
+def dumps(value: object, shared: Sequence[object] = ()) -> bytes:
+    # A set or a dict finds a NaN only by its identity.
+    places = {id(np.nan): _NAN} | {id(item): place for place, item in enumerate(shared)}
     return _dump(value, lambda item: places.get(id(item)))
 
 
-def loads(content: bytes, shared: Sequence[object]) -> Any:
+def loads(content: bytes, shared: Sequence[object] = ()) -> Any:
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, place: int) -> object:
-            return shared[place]
+            return np.nan if place == _NAN else shared[place]
 
     return Unpickler(io.BytesIO(content)).load()
 
 
 def _dump(value: object, leave_out: Callable[[object], int | None]) -> bytes:
     file = io.BytesIO()
-    pickler = cloudpickle.Pickler(file)
-    pickler.persistent_id = leave_out
-    pickler.dump(value)
+    _Pickler(file, leave_out).dump(value)
     return file.getvalue()
-
-
-def _find(value: object, is_wanted: Callable[[object], bool], shared: list[object]) -> list[object]:
-    """Walks by pickling, which reaches all that a task holds. It stops at each find."""
-    found: dict[int, object] = {}
-    skipped = set(map(id, shared))
-
-    def visit(item: object) -> int | None:
-        if id(item) not in skipped and is_wanted(item):
-            found[id(item)] = item
-        return 0 if id(item) in skipped or id(item) in found else None
-
-    _dump(value, visit)
-    return list(found.values())
-
-
-def _is_from_a_cell(item: object) -> bool:
-    return isinstance(item, FunctionType | type) and item.__module__ == "__main__"
 
 
 def _is_large(item: Any) -> bool:
