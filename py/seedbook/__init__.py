@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from seedbook.fingerprints import fingerprint as fingerprint
     from seedbook.i18n import set_language as set_language
     from seedbook.lab.experiment import prepare_table as prepare_table
+    from seedbook.lucky.sweeping import sweep_notebook as sweep_notebook
     from seedbook.models import load_model as load_model
     from seedbook.models import save_model as save_model
     from seedbook.records import make_requirements as make_requirements
@@ -49,6 +50,7 @@ _MODULES = {
     "replay": "records",
     "save_model": "models",
     "compare_results": "results",
+    "sweep_notebook": "lucky.sweeping",
     "seed_sweep": "api",
     "set_language": "i18n",
     "sweep_function": "api",

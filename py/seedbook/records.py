@@ -36,6 +36,10 @@ def table_of(record: Record) -> Sweep:
     return table if isinstance(table, Sweep) else Sweep.of(table)
 
 
+def is_of_notebook(table: RunTable) -> bool:
+    return table.data is None and "notebook" in table.provenance.get("setup", ())
+
+
 def replay(
     record: Record,
     X: Any,
@@ -47,7 +51,7 @@ def replay(
     tolerance: float = TOLERANCE,
     n_jobs: int | None = None,
 ) -> Replay:
-    """Refit every run of a record on X and y. A clustering has no y.
+    """Refit every run of a record on X and y. A clustering has no y. A notebook's X is its path.
 
     "exact": every score is the same number. "close": with the same data and parameters, none is
     off by more than `tolerance` times the largest recorded score. Otherwise "different".
@@ -55,8 +59,14 @@ def replay(
     Only listed classes and functions are rebuilt. Pass your own as `estimator`, `scoring` or
     `params`.
     """
+    if is_of_notebook(recorded := table_of(record)):
+        from seedbook.lucky.replaying import replay_notebook
+
+        if not isinstance(X, str | PathLike):
+            raise SeedbookError(t("lucky.error.replay"))
+        return replay_notebook(recorded, X, tolerance, n_jobs)
     given = {"estimator": estimator, "scoring": scoring, "params": params}
-    return replay_table(table_of(record), X, y, given, tolerance, n_jobs)
+    return replay_table(recorded, X, y, given, tolerance, n_jobs)
 
 
 def make_script(record: Record, *, load_data: str | None = None) -> str:

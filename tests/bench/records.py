@@ -37,4 +37,4 @@ def measure():
     content = dump_model(forest)
     trusted = skops.io.get_untrusted_types(data=content)
     times = best_times(lambda: parse_model(content), lambda: skops.io.loads(content, trusted))
-    yield Ratio("Load and check a forest of 100 trees, beside unchecked skops", *times, at_most=4)
+    yield Ratio("Load and check a forest of 100 trees, beside unchecked skops", *times, at_most=3)

@@ -18,7 +18,7 @@ from markdown_it import MarkdownIt
 import seedbook as sb
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = [*sorted(DOCS.glob("api*.md")), DOCS / "tables.md"]
+PAGES = [*sorted(DOCS.glob("api*.md")), DOCS / "tables.md", DOCS / "lucky.md"]
 
 
 def examples(page):

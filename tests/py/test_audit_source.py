@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from seedbook import audit
 from seedbook.audits import audit_source
 from seedbook.errors import SeedbookError
+from support.lucky import notebook
 
 UNSEEDED = [
     "train_test_split(X, y)",
@@ -168,7 +169,7 @@ def test_a_script_is_read_and_never_run(tmp_path):
 
 @pytest.mark.parametrize(
     ("subject", "words"),
-    [("missing.py", "could not be read"), ("a.ipynb", "notebook"), (3, "int"), (dict, "class")],
+    [("missing.py", "missing.py"), ("a.ipynb", "a.ipynb"), (3, "int"), (dict, "class")],
 )
 def test_what_cannot_be_audited_is_named(subject, words):
     with pytest.raises(SeedbookError, match=words):
@@ -178,3 +179,10 @@ def test_what_cannot_be_audited_is_named(subject, words):
 def test_nothing_heavy_is_imported():
     code = "import sys, seedbook; str(seedbook.audit('KMeans()')); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_notebook_is_audited_cell_by_cell(tmp_path):
+    cells = "%time parts = train_test_split(X)", "!ls\n\nExtraTreeClassifier()", "np.random.seed(0)"
+    found = audit(notebook(tmp_path, *cells, "np.random.rand()"))
+    assert [(place.cell, place.line) for place in found.findings] == [(2, 1), (3, 3)]
+    assert "Cell 3, line 3" in str(found)

@@ -1,6 +1,8 @@
 """Where chance enters an estimator or a piece of code, and which of it is unseeded."""
 
-import tokenize
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,13 +12,15 @@ from seedbook.audits.findings import Finding as Finding
 from seedbook.audits.source import audit_source as audit_source
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
+from seedbook.notebooks.cells import SUFFIXES, read_cells
+from seedbook.notebooks.source import as_python
 
 
 def audit(estimator_or_source: Any) -> Audit:
-    """Audit an estimator, a splitter, Python source or a .py file. Nothing is fitted or run."""
+    """Audit an estimator, a splitter, source, a script or a notebook. Nothing is fitted or run."""
     subject = estimator_or_source
     if isinstance(subject, PathLike) or _names_a_script(subject):
-        return audit_source(_read_script(Path(subject)))
+        return _audit_file(Path(subject))
     if isinstance(subject, str):
         return audit_source(subject)
     if isinstance(subject, type):
@@ -31,17 +35,27 @@ def audit(estimator_or_source: Any) -> Audit:
 def _names_a_script(subject: Any) -> bool:
     # "train.py" is valid Python too, and would pass as code with nothing unseeded.
     return (
-        isinstance(subject, str)
-        and subject.endswith((".py", ".ipynb"))
-        and not set(subject) & set("\n#=")
+        isinstance(subject, str) and subject.endswith(SUFFIXES) and not set(subject) & set("\n#=")
     )
 
 
-def _read_script(path: Path) -> str:
-    if path.suffix == ".ipynb":
-        raise SeedbookError(t("audit.error.notebook", path=path))
-    try:
-        with tokenize.open(path) as file:
-            return file.read()
-    except (OSError, SyntaxError, UnicodeError) as error:
-        raise SeedbookError(t("audit.error.unreadable", path=path, reason=error)) from error
+def _audit_file(path: Path) -> Audit:
+    cells = read_cells(path)
+    if path.suffix.lower() == ".py":
+        return audit_source(cells[0].code)
+    codes = [as_python(cell.code) for cell in cells]
+    whole = audit_source("\n".join(codes))
+    starts = list(accumulate((code.count("\n") + 1 for code in codes), initial=0))
+
+    def in_its_cell(line: int) -> tuple[int, int]:
+        cell = bisect_left(starts, line)
+        return cell, line - starts[cell - 1]
+
+    def placed(finding: Finding) -> Finding:
+        cell, line = in_its_cell(finding.line or 1)
+        return replace(
+            finding, cell=cell, line=line, end_line=in_its_cell(finding.end_line or 1)[1]
+        )
+
+    skipped = tuple("{}:{}".format(*in_its_cell(int(line))) for line in whole.skipped_lines)
+    return replace(whole, findings=tuple(map(placed, whole.findings)), skipped_lines=skipped)

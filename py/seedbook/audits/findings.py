@@ -30,6 +30,8 @@ class Finding:
     path: str | None = None
     seed: str | None = None
     #: In source: lines count from 1, columns are characters from 0, and the end is exclusive.
+    #: In a notebook, lines count within the code `cell`.
+    cell: int | None = None
     line: int | None = None
     column: int | None = None
     end_line: int | None = None
@@ -38,6 +40,12 @@ class Finding:
     @property
     def seeded(self) -> bool:
         return self.cause is None
+
+    @property
+    def place(self) -> str:
+        if self.cell:
+            return t("lucky.place", cell=self.cell, line=self.line)
+        return str(self.line or self.path)
 
     @property
     def message(self) -> str:
@@ -57,8 +65,8 @@ class Audit(Result):
 
     subject: Literal["estimator", "source"]
     findings: tuple[Finding, ...]
-    #: Lines that are not valid Python, and so were not checked.
-    skipped_lines: tuple[int, ...] = ()
+    #: Lines that are not valid Python, and so were not checked. In a notebook, "cell:line".
+    skipped_lines: tuple[int | str, ...] = ()
     #: Libraries, classes and calls that the audit cannot see into. Chance may enter there too.
     unchecked: tuple[str, ...] = ()
 
@@ -72,7 +80,7 @@ class Audit(Result):
             lines = _some(self.skipped_lines, 10)
             notes.append(t("audit.skipped", count=len(self.skipped_lines), lines=lines))
         place = t("audit.column.line" if self.subject == "source" else "audit.column.parameter")
-        rows = [[str(found.line or found.path), found.message] for found in self.findings]
+        rows = [[found.place, found.message] for found in self.findings]
         table = Table(t("audit.caption"), [place, t("audit.column.finding")], rows)
         sentence = self._sentence()
         if self.unchecked:

@@ -1,5 +1,6 @@
 """`seedbook replay`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -25,24 +26,30 @@ from seedbook.i18n import t
 def replay(record: str, table: str | None, exact: bool, as_json: bool, **options: Any) -> None:
     """Refit a record: exact, close or different?
 
-    TABLE is the file that the record was made from; a bundled data set needs none. The exit code
-    is 0 for exact and close, and 1 for different.
+    TABLE is the table or the notebook that the record was made from; a bundled data set needs
+    none. The exit code is 0 for exact and close, and 1 for different.
     """
     from seedbook.lab.records import replay_on, setup_of
     from seedbook.lab.setup import Setup
-    from seedbook.records import table_of
+    from seedbook.records import is_of_notebook, table_of
+    from seedbook.records import replay as replay_record
 
     recorded = table_of(record)
     setup = setup_of(recorded) or Setup()
     if not (table := table or setup.dataset):
         raise SeedbookError(t("cli.replay_needs_table", record=record))
-    data = open_table(table, setup.reading.overridden_by(take_read_options(options)))
+    if is_of_notebook(recorded):
+        click.echo(t("cli.runs_code", path=table), err=True)
+        again = partial(replay_record, recorded, table)
+    else:
+        data = open_table(table, setup.reading.overridden_by(take_read_options(options)))
+        again = partial(replay_on, recorded, data, options["target"])
     tolerance = {} if options["tolerance"] is None else {"tolerance": options["tolerance"]}
     with (
         workers(options["jobs"], options["scheduler"]) as n_jobs,
         progress_bar(None, quiet=options["quiet"]),
     ):
-        result = replay_on(recorded, data, options["target"], n_jobs=n_jobs, **tolerance)
+        result = again(n_jobs=n_jobs, **tolerance)
     if as_json:
         names = ("status", "changed", "reasons", "largest_difference", "tolerance")
         figures = {name: getattr(result, name) for name in names}

@@ -1,6 +1,7 @@
 """`seedbook sweep`."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import click
 
 from seedbook.cli import CHECK_FAILED
 from seedbook.cli.choices import choose_setup, setup_options
+from seedbook.cli.exports import drawings, write_exports
 from seedbook.cli.reading import echo_json, json_option, open_table, read_options, take_read_options
 from seedbook.cli.workers import (
     jobs_option,
@@ -18,8 +20,8 @@ from seedbook.cli.workers import (
     workers,
 )
 from seedbook.errors import SeedbookError
-from seedbook.files import write_file
 from seedbook.i18n import t
+from seedbook.notebooks.cells import SUFFIXES
 from seedbook.present import markup
 
 if TYPE_CHECKING:
@@ -37,8 +39,10 @@ EXPORTS = {
 }
 _FOR_EACH_MODEL = ("save", "save_model")
 
+_ROLE_HELP = "In a notebook: what a place of chance stands for: split, model, data or fixed."
 EXAMPLES = """\b
 Examples:
+  seedbook sweep analysis.ipynb
   seedbook sweep digits --model mlp
   seedbook sweep houses.xlsx --target price -m forest -m linear --report houses.html
   seedbook sweep houses.xlsx --from lab-record.json --split-seeds 30 --save run.json
@@ -57,6 +61,10 @@ def export_options(command: Any) -> Any:
 @click.argument("table", required=False)
 @setup_options
 @click.option("--from", "start", metavar="RECORD", help="Start from a record's set-up and runs.")
+@click.option("--role", multiple=True, metavar="CELL:LINE=ROLE", help=_ROLE_HELP)
+@click.option(
+    "--variable", multiple=True, metavar="NAME", help="In a notebook: a score's variable."
+)
 @json_option
 @export_options
 @jobs_option
@@ -69,7 +77,16 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
     TABLE is a CSV, TSV or xlsx file, - for standard input, or a bundled data set: digits, iris,
     wine, breast_cancer or diabetes. After an interruption, the same command resumes from the fits
     that had finished. The exit code is 1 if any fit failed.
+
+    TABLE may also be a notebook (.ipynb) or a script (.py), which is rerun with other seeds. That
+    runs its code, and is no sandbox.
     """
+    if table and Path(table).suffix.lower() in SUFFIXES:
+        from seedbook.cli.notebook import sweep_notebook
+
+        return sweep_notebook(table, as_json, {**options, "from": start})
+    if options.pop("role") + options.pop("variable"):
+        raise click.UsageError("--role and --variable are for a notebook, not a table.")
     from seedbook.lab.experiment import Experiment
     from seedbook.lab.records import finished_in, setup_of
     from seedbook.lab.setup import Setup
@@ -88,7 +105,7 @@ def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -
     _check_undo(experiment, options["undo"])
     files = _files(exports, experiment, table)
     finished = finished_in(record, experiment) if record else []
-    _run(experiment, finished, table, files, as_json, **running)
+    return _run(experiment, finished, table, files, as_json, **running)
 
 
 def _check_undo(experiment: "Experiment", undo: tuple[str, ...]) -> None:
@@ -149,27 +166,11 @@ def _run(
         echo_json(outcome.figures())
     else:
         click.echo(_as_text(outcome))
-    _write_exports(outcome, files, table, quiet=quiet)
+    makers = {path: partial(_export, outcome, *what, table) for path, what in files.items()}
+    write_exports(makers, quiet=quiet)
     journal.remove()
     if outcome.failed:
         raise SystemExit(CHECK_FAILED)
-
-
-def _write_exports(
-    outcome: "Outcome", files: dict[Path, tuple[str, int]], table: str, *, quiet: bool
-) -> None:
-    """A file that cannot be made does not keep the others from being written."""
-    failures = []
-    for path, (kind, model) in files.items():
-        try:
-            write_file(path, _export(outcome, kind, model, table))
-        except SeedbookError as error:
-            failures.append(str(error))
-        else:
-            if not quiet:
-                click.echo(t("cli.wrote", path=path), err=True)
-    if failures:
-        raise SeedbookError(" ".join(dict.fromkeys(failures)))
 
 
 def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
@@ -181,20 +182,8 @@ def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
         return outcome.runs_csv()
     if kind == "python":
         return outcome.python(table).encode()
-    drawings = iter(_drawings(outcome))
     # A report is passed on, and should not tell where the file is kept.
-    return outcome.report(lambda _: next(drawings, b"").decode(), Path(table).name).encode()
-
-
-def _drawings(outcome: "Outcome") -> list[bytes]:
-    from seedbook.present.rendering import render
-
-    specs = [chart.standalone() for section in outcome.sections() for chart in section.view.charts]
-    try:
-        return render(specs, "svg")
-    except SeedbookError as error:
-        click.echo(markup.text([t("cli.report_without_charts", message=error)], []), err=True)
-        return []
+    return outcome.report(drawings(outcome.sections()), Path(table).name).encode()
 
 
 def _as_text(outcome: "Outcome") -> str:

@@ -15,6 +15,8 @@ _EXTRAS: dict[str, type[Any]] = {
     "best_params": dict,
     "best_score": float,
     "held_out": float,
+    # For each place in a notebook, the seeds that it got.
+    "seeds": dict,
     # The splits that a function drew by itself.
     "split_digest": str,
     "n_splits": int,
@@ -73,9 +75,9 @@ def _extras(stored: Fields) -> dict[str, Any]:
     if "split_digest" in extras:
         for name in ("n_splits", "n_train", "n_test"):
             stored.require(name, stored.get(name, int) > 0)
-    if "best_params" in extras:
-        chosen = stored.section("best_params")
-        extras["best_params"] = FrozenDict((name, _choice(chosen, name)) for name in chosen.values)
+    for extra in extras.keys() & {"best_params", "seeds"}:
+        chosen = stored.section(extra)
+        extras[extra] = FrozenDict((name, _choice(chosen, name)) for name in chosen.values)
     return extras
 
 

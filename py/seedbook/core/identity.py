@@ -44,8 +44,9 @@ def resume_key(table: RunTable, splitting: Any = None) -> str:
     Stored keys must keep matching, so the layout of what is hashed cannot change.
     """
     own = Identity.of(table)
-    assert own.data is not None
-    facts = [own.data[0], own.model] if table.is_clustering else [own.data, own.model, splitting]
+    facts = [own.data, own.model, splitting]
+    if own.data and table.is_clustering:
+        facts = [own.data[0], own.model]
     facts += [*(() if table.is_clustering else own.metrics), own.versions, own.platform]
     text = json.dumps(facts + [own.params] * bool(own.params), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]

@@ -15,7 +15,7 @@ from seedbook.i18n import t
 
 _SPLITTER_SUFFIX = ".random_state"
 #: What libraries call a model's own seed. Some take several of these as one.
-_OWN_SEEDS = ("random_state", "random_seed", "seed")
+OWN_SEEDS = ("random_state", "random_seed", "seed")
 
 
 def final_step(estimator: Any) -> tuple[str, Any]:
@@ -43,10 +43,10 @@ def seed_owners(estimator: Any) -> dict[str, Any]:
         elif shuffles(value):  # `get_params` cannot see inside a splitter.
             owners[name + _SPLITTER_SUFFIX] = value
     for prefix, part in parts_of(estimator).items():
-        if _is_foreign(part) and not any(prefix + name in owners for name in _OWN_SEEDS):
+        if _is_foreign(part) and not any(prefix + name in owners for name in OWN_SEEDS):
             # CatBoost's `get_params` lists only what was given.
             taken = signature(type(part).__init__).parameters
-            if hidden := [n for n in _OWN_SEEDS if n in taken and prefix + n not in parameters]:
+            if hidden := [n for n in OWN_SEEDS if n in taken and prefix + n not in parameters]:
                 owners[prefix + hidden[0]] = part
     return dict(sorted(owners.items(), key=lambda item: item[0]))
 
@@ -86,11 +86,11 @@ def assign_seeds(
 
     `recorded` values hold, and a seed by another name that the record did not set stays as it is.
     """
-    own = [final_step(estimator)[0] + name for name in _OWN_SEEDS]
+    own = [final_step(estimator)[0] + name for name in OWN_SEEDS]
     paths = seed_owners(estimator)
 
     def values(seed: int) -> dict[str, int]:
-        made = {path: seed if path in own else _derived_seed(seed, path) for path in paths}
+        made = {path: seed if path in own else derived_seed(seed, path) for path in paths}
         if recorded is None:
             return made
         kept = (path for path in made if path in recorded[seed] or _last(path) == "random_state")
@@ -199,6 +199,6 @@ def _has_weights(value: Any) -> bool:
     return torch is not None and isinstance(value, torch.nn.Module) and bool(value.state_dict())
 
 
-def _derived_seed(seed: int, path: str) -> int:
+def derived_seed(seed: int, path: str) -> int:
     # 31 bits, because compiled estimators keep their seed in a C int.
     return int.from_bytes(hashlib.sha256(f"{seed}:{path}".encode()).digest()[:4]) >> 1

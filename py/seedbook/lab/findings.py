@@ -17,29 +17,7 @@ from seedbook.i18n import grouped, t
 from seedbook.lab.datasets import BUNDLED
 from seedbook.lab.prediction_errors import errors_view
 from seedbook.lab.prepared import Prepared
-from seedbook.present.view import Result, Table, View
-
-
-@dataclass(frozen=True)
-class Section:
-    #: "verdict", "scores", "sources", "confusion", "errors", "clusters" or "data".
-    kind: str
-    view: View
-    #: The position and the name of the model that it is about, if it is about one.
-    model: int | None = None
-    name: str = ""
-
-    @property
-    def id(self) -> str:
-        return self.kind if self.model is None else f"{self.kind}-{self.model}"
-
-    @property
-    def title(self) -> str:
-        return t(f"lab.section.{self.kind}", model=self.name)
-
-    def to_dict(self) -> dict[str, Any]:
-        about = {"id": self.id, "kind": self.kind, "model": self.model, "title": self.title}
-        return {**about, "view": self.view.to_dict()}
+from seedbook.present.view import Result, Section, Table, View
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -55,6 +55,8 @@ class Outcome(Findings):
 
     def report(self, draw: Callable[[Chart], str], file_name: str) -> str:
         """Self-contained HTML. `draw` gives the SVG of each chart of `sections`, in their order."""
-        from seedbook.lab.report import html_report
+        from seedbook.present.report import html_report
 
-        return html_report(self, draw, file_name, self.python(file_name))
+        return html_report(
+            self.title(file_name), self.sentence, self.sections(), draw, self.python(file_name)
+        )

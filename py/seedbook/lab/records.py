@@ -13,13 +13,13 @@ from seedbook.lab.experiment import Experiment
 from seedbook.lab.setup import Setup
 from seedbook.rebuild.changes import data_changes
 from seedbook.rebuild.replaying import Replay
-from seedbook.records import Record, replay, table_of
+from seedbook.records import Record, is_of_notebook, replay, table_of
 
 
 def setup_of(record: Record) -> Setup | None:
-    """None for a record that was made in code."""
-    stored = table_of(record).provenance.get("setup")
-    return None if stored is None else Setup.from_dict(stored)
+    """None for a record that was made in code, or of a notebook."""
+    stored = (table := table_of(record)).provenance.get("setup")
+    return None if stored is None or is_of_notebook(table) else Setup.from_dict(stored)
 
 
 def replay_on(record: Record, data: Dataset, target: str | None = None, **options: Any) -> Replay:

@@ -88,6 +88,28 @@ class View:
         return replace(self, copy=copy)
 
 
+@dataclass(frozen=True)
+class Section:
+    #: "answer", "verdict", "scores", "sources", "confusion", "errors", "clusters" or "data".
+    kind: str
+    view: View
+    #: The position and the name of the model that it is about, if it is about one.
+    model: int | None = None
+    name: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.kind if self.model is None else f"{self.kind}-{self.model}"
+
+    @property
+    def title(self) -> str:
+        return t(f"lab.section.{self.kind}", model=self.name)
+
+    def to_dict(self) -> dict[str, Any]:
+        about = {"id": self.id, "kind": self.kind, "model": self.model, "title": self.title}
+        return {**about, "view": self.view.to_dict()}
+
+
 class Result(ABC):
     """Base of everything that Seedbook answers with. Dataclass heirs pass `repr=False`."""
 

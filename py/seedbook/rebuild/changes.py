@@ -111,8 +111,8 @@ def identity_changes(recorded: RunTable, planned: RunTable) -> Iterator[Change]:
         yield Change("splits", "replay.change.splits", {"count": count})
 
 
-def environment_changes(recorded: RunTable, X: Any, y: Any) -> Iterator[Change]:
-    old, versions, platform = Identity.of(recorded), library_versions(X, y), current_platform()
+def environment_changes(recorded: RunTable, *data: Any) -> Iterator[Change]:
+    old, versions, platform = Identity.of(recorded), library_versions(*data), current_platform()
     for name, before in old.versions.items():
         if (after := versions.get(name, before)) != before:
             values = {"name": name, "before": before, "after": after}

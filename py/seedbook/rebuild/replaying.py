@@ -109,11 +109,20 @@ def replay_table(
         if not (data_changed or isinstance(error, AllRunsFailed)):
             raise
         failure = str(error)
-    changes += environment_changes(recorded, X, y)
+    return judged(recorded, replayed, changes, float(tolerance), failure, (X, y))
+
+
+def judged(
+    recorded: RunTable,
+    replayed: RunTable | None,
+    changes: list[Change],
+    tolerance: float,
+    failure: str | None = None,
+    data: tuple[Any, ...] = (),
+) -> Replay:
+    changed = (*changes, *environment_changes(recorded, *data))
     scale = 1.0 if recorded.is_clustering else float(np.nanmax(np.abs(recorded.scores)))
-    result = Replay(
-        "different", tuple(changes), recorded, replayed, float(tolerance) * scale, failure
-    )
+    result = Replay("different", changed, recorded, replayed, tolerance * scale, failure)
     return replace(result, status=_status(result))
 
 

@@ -20,7 +20,7 @@ def row_identities(X: Any, y: Any) -> NDArray[np.intp]:
     Python that the Lab has exported imports this by its path.
     """
     seen: dict[Hashable, int] = {}
-    keys = zip(_row_keys(X), _row_keys(y), strict=True)
+    keys = zip(row_keys(X), row_keys(y), strict=True)
     return np.fromiter((seen.setdefault(key, len(seen)) for key in keys), dtype=np.intp)
 
 
@@ -64,7 +64,7 @@ def _folded(cells: NDArray[Any]) -> NDArray[Any] | None:
     return np.asarray(fold(cells))
 
 
-def _row_keys(data: Any) -> Iterable[Hashable]:
+def row_keys(data: Any) -> Iterable[Hashable]:
     if sparse.issparse(data):
         rows = data.tocsr()
         rows = rows if rows.has_sorted_indices else rows.sorted_indices()

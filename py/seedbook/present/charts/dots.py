@@ -8,6 +8,7 @@ from seedbook.core.runs import Run
 from seedbook.core.table import RunTable
 from seedbook.i18n import t
 from seedbook.present.charts.parts import (
+    GREEN,
     MOST_TABLE_ROWS,
     MOST_TOOLTIPS,
     ORANGE,
@@ -55,15 +56,18 @@ def live_dot_plot(sweep: RunTable) -> Spec:
     return _plot(sweep, {"name": "runs"}, [rule])
 
 
-def dot_plot(sweep: RunTable) -> Chart:
+def dot_plot(sweep: RunTable, own: float | None = None) -> Chart:
+    """`own` is the reader's score, to mark among the runs."""
     low, mean, high = number(sweep.min), number(sweep.mean), number(sweep.max)
     marks = [_marker(sweep.mean, t("summary.chart.mean", value=mean), "center")]
     if sweep.min < sweep.max:
         marks.append(_marker(sweep.min, t("summary.chart.min", value=low), "left"))
         marks.append(_marker(sweep.max, t("summary.chart.max", value=high), "right"))
+    marks += [] if own is None else [_own_marker(own)]
     description = t(
         "summary.chart.description", count=len(sweep.scored), mean=mean, min=low, max=high
     )
+    description += "" if own is None else f" {t('lucky.chart.own', value=number(own))}"
     data = {"values": dot_rows(sweep.scored)}
     return Chart(
         t("summary.chart.title"), description, _plot(sweep, data, marks), runs_table(sweep)
@@ -115,6 +119,26 @@ def _plot(sweep: RunTable, data: Spec, marks: list[Spec]) -> Spec:
     }
     pixels = max(2, len(lanes)) * _LANE_HEIGHT if labelled else 180
     return specification(pixels, [runs, *marks], data=data)
+
+
+def _own_marker(score: float) -> Spec:
+    """Its label is a row above the mean's."""
+    x = {"x": quantity("score")}
+    words = {"baseline": "bottom", "dy": -40, "fontWeight": 700, "color": GREEN}
+    return {
+        "data": {"values": [{"score": short(score)}]},
+        "layer": [
+            {"mark": {"type": "rule", "color": GREEN, "strokeWidth": 3}, "encoding": x},
+            {
+                "mark": {
+                    "type": "text",
+                    **words,
+                    "text": t("lucky.chart.own", value=number(score)),
+                },
+                "encoding": {**x, "y": {"value": 0}},
+            },
+        ],
+    }
 
 
 def _position(sweep: RunTable, factor: str) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from seedbook.i18n import RIGHT_TO_LEFT, get_language, t
-from seedbook.lab.findings import Findings, Section
 from seedbook.present import markup
 from seedbook.present.markup import escape
-from seedbook.present.view import Chart, Table
+from seedbook.present.view import Chart, Section, Table
 
 #: Gives a chart's SVG, or nothing if it could not be drawn.
 Draw = Callable[[Chart], str]
@@ -16,11 +15,17 @@ Draw = Callable[[Chart], str]
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def html_report(outcome: Findings, draw: Draw, file_name: str, code: str) -> str:
+def html_report(
+    title: str, sentence: str, sections: Sequence[Section], draw: Draw, code: str = ""
+) -> str:
     language = get_language()
-    title = escape(outcome.title(file_name))
+    title = escape(title)
     style = Path(__file__).with_name("report.css").read_text("utf-8")
-    sections = "\n".join(_section(section, draw) for section in outcome.sections())
+    parts = [_section(section, draw) for section in sections]
+    if code:
+        listing = f'<pre dir="ltr"><code>{escape(code)}</code></pre>'
+        parts.append(f"<section>\n<h2>{escape(t('lab.report.python'))}</h2>\n{listing}\n</section>")
+    body = "\n".join(parts)
     return f"""<!doctype html>
 <html lang="{language}" dir="{"rtl" if language in RIGHT_TO_LEFT else "ltr"}">
 <head>
@@ -35,13 +40,9 @@ def html_report(outcome: Findings, draw: Draw, file_name: str, code: str) -> str
 <header>
 <p class="kicker">{escape(t("lab.report.kicker"))}</p>
 <h1>{title}</h1>
-<p class="answer">{escape(outcome.sentence)}</p>
+<p class="answer">{escape(sentence)}</p>
 </header>
-{sections}
-<section>
-<h2>{escape(t("lab.report.python"))}</h2>
-<pre dir="ltr"><code>{escape(code)}</code></pre>
-</section>
+{body}
 </main>
 </body>
 </html>

@@ -1,0 +1,120 @@
+"""The reruns: one task for each pair of seeds, which any worker can take."""
+
+import ast
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from seedbook.core.limits import MAX_SCORE
+from seedbook.core.runs import Run
+from seedbook.estimators.isolation import self_contained
+from seedbook.i18n import t
+from seedbook.lucky.session import Outcome, Session
+from seedbook.lucky.survey import VARIED, Survey
+from seedbook.lucky.surveying import with_combined
+from seedbook.notebooks.cells import Cell
+
+_DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
+_ABSENT_HERE = ("ModuleNotFoundError", "FileNotFoundError", "MissingFileError")
+
+
+@dataclass(frozen=True)
+class Job:
+    #: Unlike any other job's, so that a worker knows its own preparation again.
+    token: str
+    cells: tuple[Cell, ...]
+    path: str
+    root: str
+    variables: tuple[str, ...]
+    survey: Survey
+    #: The statements to run, and how many of them run only once.
+    statements: tuple[int, ...] = ()
+    once: int = 0
+    #: By path, the notebook's files as arrays of bytes, for a worker that lacks them.
+    files: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Rerunner:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        path, root = Path(job.path), Path(job.root)
+        if not all(Path(name).exists() for name in (job.root, *job.files)):
+            self._copy = tempfile.TemporaryDirectory()
+            path, root = self._moved(path), self._moved(root)
+            for name, content in job.files.items():
+                self._moved(Path(name)).parent.mkdir(parents=True, exist_ok=True)
+                self._moved(Path(name)).write_bytes(content.tobytes())
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self._session = Session(job.cells, path, root, job.survey.chances)
+
+    def run(self, levels: Mapping[str, int]) -> tuple[Outcome, dict[str, list[int]]]:
+        """Also the seeds that each place got."""
+        job, session = self.job, self._session
+        outcome = session.run(job.statements[job.once :], levels, job.variables, self._start)
+        return outcome, session.watcher.seeder.progress.given
+
+    @cached_property
+    def _start(self) -> Any:
+        job, statements = self.job, self._session.program.statements
+        later = [statements[at] for at in job.statements[job.once :]]
+        wanted = {name for statement in later for name in statement.reads}
+        return self._session.prepare(job.statements[: job.once], wanted) if job.once else None
+
+    def _moved(self, path: Path) -> Path:
+        return Path(self._copy.name, *path.parts[1:])
+
+
+_rerunners: dict[str, Rerunner] = {}
+
+
+def fastest_way(job: Job, first_run: Session) -> tuple[Job, bool]:
+    """The job with the most shortcuts that still gives the first run's numbers, and whether any
+    way does."""
+    survey, every = job.survey, first_run.program.statements
+    varied = [c.statement for c in survey.chances if c.role in VARIED and not c.is_idle]
+    once = sum(at < min(varied, default=0) for at in survey.needed)
+    early = (node for at in survey.needed[:once] for node in ast.walk(every[at].node))
+    has_own_code = first_run.module_files or any(isinstance(node, _DEFINITIONS) for node in early)
+    ways = [(survey.needed, once), (survey.needed, 0), (tuple(range(len(every))), 0)]
+    for statements, first in dict.fromkeys(ways):
+        job = replace(job, statements=statements, once=first)
+        _rerunners.clear()
+        _rerunners[job.token] = rerunner = Rerunner(job)
+        try:
+            # A copy misses what a class or a module of the notebook holds. A second run shows that.
+            tries = range(2 if first and has_own_code else 1)
+            if all(rerunner.run({})[0].values == survey.values for _ in tries):
+                return job, True
+        except Exception:  # A variable that cannot be copied, such as an open file.
+            continue
+    return job, False
+
+
+def forget() -> None:
+    _rerunners.clear()
+
+
+@self_contained
+def rerun(job: Job, levels: Mapping[str, int]) -> Run:
+    is_elsewhere = job.token not in _rerunners
+    rerunner = _rerunners.get(job.token) or Rerunner(job)
+    outcome, given = rerunner.run(levels)
+    new = [failure for failure in outcome.failures if failure not in job.survey.failures]
+    if is_elsewhere:
+        if lacking := [f.error for f in new if f.error.startswith(_ABSENT_HERE)]:
+            raise RuntimeError(t("lucky.error.worker", error=lacking[0]))
+        forget()
+        _rerunners[job.token] = rerunner
+    values = with_combined(outcome.values, job.survey.scores)
+    values = {key: value for key, value in values.items() if abs(value) <= MAX_SCORE}
+    score, error = values.get(job.survey.scores[0].key), None
+    if score is None:
+        error = t("lucky.not_reached")
+        for failure in new[:1]:
+            spot = failure.spot
+            error = t("lucky.failed_at", cell=spot.cell, line=spot.line, error=failure.error)
+    extras = {"seeds": {place: tuple(seeds) for place, seeds in given.items()}}
+    return Run(levels, score, error, outcome.converged, other_scores=values, extras=extras)

@@ -1,0 +1,317 @@
+"""Finds scores as they are computed, with the model and the rows that each is about."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import chain
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier, is_regressor
+
+from seedbook.core.design import SEED_ENDINGS
+from seedbook.core.limits import MAX_SCORE, is_integer
+from seedbook.estimators.seeding import final_step, shuffles
+from seedbook.lucky.reuse import Reuse
+from seedbook.lucky.rows import Division, Rows, digest, is_held_out, length
+from seedbook.lucky.sites import Site
+from seedbook.lucky.survey import Score
+
+MOST_SCORES = 2000
+_FITS = ("fit", "partial_fit", "fit_transform", "fit_resample", "fit_predict")
+_ANSWERS = ("predict", "predict_proba", "predict_log_proba", "decision_function")
+_RECENT_ANSWERS = 50
+
+
+@dataclass
+class Fit:
+    """A call of `fit` or the like. Only the first run keeps its rows."""
+
+    number: int
+    site: Site
+    where: tuple[Any, int]
+    model: Any
+    has_targets: bool
+    rows: Rows | None = None
+    #: How many rows a resampler gave.
+    resampled: int | None = None
+
+
+@dataclass
+class Answer:
+    values: Any
+    model: Any
+    fit: Fit | None = None
+    rows: Rows | None = None
+
+
+@dataclass
+class Findings:
+    scores: list[Score] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    fits: list[Fit] = field(default_factory=list)
+    divisions: list[Division] = field(default_factory=list)
+    #: For each score, how many fits came before it, and how many columns its model had.
+    context: list[tuple[int, int | None]] = field(default_factory=list)
+
+
+@dataclass
+class Scorer:
+    #: Gives a site's spot and statement.
+    locate: Callable[[Site], tuple[Any, int]]
+    #: Gives the calls that led to a site, and the turns of the loops around them.
+    trace: Callable[[Site], tuple[str, str]]
+    on_score: Callable[[], tuple[int, ...]]
+    reuse: Reuse = field(default_factory=Reuse)
+    is_first_run: bool = False
+    found: Findings = field(default_factory=Findings)
+    _depth: int = 0
+
+    def handler(self, owner: Any, name: str, module: str) -> Callable[..., Any] | None:
+        if (hasattr(owner, "fit") or name == "fit_resample") and not isinstance(owner, type):
+            by_name = dict.fromkeys(_FITS, self._fit) | dict.fromkeys(_ANSWERS, self._answer)
+            if handler := {**by_name, "score": self._score_method}.get(name):
+                return handler
+        if module.startswith(("sklearn.metrics._", "sklearn.metrics.cluster")) and re.fullmatch(
+            "[a-z0-9_]+", name
+        ):
+            return self._metric
+        if module.startswith("sklearn.model_selection"):
+            validates = name in ("cross_val_score", "cross_validate", "cross_val_predict")
+            return (
+                self._validate if validates else self._divide if name.endswith("_split") else None
+            )
+        return (
+            self._share_right if name == "mean" and module.startswith(("numpy", "pandas")) else None
+        )
+
+    def values(self) -> dict[str, float]:
+        """By key. Calls with one key are matched by their order, if there are as many."""
+        counts, seen = Counter(score.key for score in self.found.scores), Counter[str]()
+        values: dict[str, float] = {}
+        for score in self.found.scores:
+            seen[score.key] += 1
+            key = f"{score.key}|{seen[score.key]}/{counts[score.key]}"
+            values |= {key: score.value, **{f"{key}#{n}": v for n, v in enumerate(score.folds)}}
+        return values
+
+    def read(self, site: Site, model: Any, attribute: str) -> Any:
+        value = getattr(model, attribute)
+        is_search = attribute == "best_score_"
+        metric, fit = _own_metric(model), self._fit_of(model)
+        self._add(site, value, metric, model, fit, held_out=not is_search, attribute=attribute)
+        return value
+
+    @contextmanager
+    def _inside(self) -> Iterator[None]:
+        """A score that a model or a scorer computes for itself is none of the notebook's."""
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def _fit(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        X, y = _first_two(args, kwargs)
+        rows = Rows.of(X) if self.is_first_run and not self._depth else None
+        with self._inside():
+            result = (function if self.is_first_run else self.reuse.of(function))(*args, **kwargs)
+        if self.is_first_run and not self._depth:
+            fits, model = self.found.fits, function.__self__
+            made = length(result[0]) if function.__name__ == "fit_resample" else None
+            fits.append(Fit(len(fits), site, self.locate(site), model, y is not None, rows, made))
+        return result
+
+    def _answer(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        with self._inside():
+            values = function(*args, **kwargs)
+        if not self._depth:
+            self._keep(values, function.__self__, _first_two(args, kwargs)[0])
+        return values
+
+    def _keep(self, values: Any, model: Any, X: Any) -> Answer:
+        rows = Rows.of(X) if self.is_first_run else None
+        answers = self.found.answers
+        answers[:] = [*answers[-_RECENT_ANSWERS:], Answer(values, model, self._fit_of(model), rows)]
+        return answers[-1]
+
+    def _score_method(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        with self._inside():
+            value = function(*args, **kwargs)
+        (X, y), model = _first_two(args, kwargs), function.__self__
+        answer = Answer(None, model, self._fit_of(model), Rows.of(X) if self.is_first_run else None)
+        self._add_on_rows(site, value, _own_metric(model), answer, y)
+        return value
+
+    def _metric(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        result = value = function(*args, **kwargs)
+        truth, said = _first_two(args, kwargs)
+        name, average = function.__name__.removesuffix("_score"), kwargs.get("average")
+        if name == "classification_report":
+            name, value = "accuracy", np.mean(np.ravel(truth) == np.ravel(said))
+        if isinstance(value, Real) and not self._depth:
+            if (answer := self._answer_behind(said, truth)) and answer.values is truth:
+                truth = said
+            name += f"_{average}" if average not in (None, "binary") else ""
+            is_of_clusters = "cluster" in function.__module__
+            self._add_on_rows(site, value, name, answer, None if is_of_clusters else truth)
+        return result
+
+    def _share_right(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        value = function(*args, **kwargs)
+        right = args[0] if args else getattr(function, "__self__", None)
+        if site.takes_equality and (answer := self._answer_behind(right)):
+            self._add_on_rows(site, value, "accuracy", answer, right)
+        return value
+
+    def _validate(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        with self._inside():
+            result = (function if self.is_first_run else self.reuse.of(function))(*args, **kwargs)
+        given = dict(zip(("estimator", "X", "y"), args, strict=False)) | kwargs
+        model, scoring, cv = given["estimator"], given.get("scoring"), given.get("cv")
+        if function.__name__ == "cross_val_predict":
+            self.found.answers.append(Answer(result, model))
+            return result
+        name = _scoring_name(scoring) or _own_metric(model)
+        columns = result if isinstance(result, dict) else {"test_score": result}
+        for column, folds in columns.items():
+            side, _, metric = column.partition("_")
+            if side in ("test", "train") and np.isfinite(folds).all():
+                facts: dict[str, Any] = {"held_out": side == "test", "folds": tuple(folds.tolist())}
+                if self.is_first_run:
+                    facts |= _folded_rows(cv, given["X"], given.get("y"))
+                self._add(site, folds.mean(), name if metric == "score" else metric, model, **facts)
+        return result
+
+    def _divide(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        parts = function(*args, **kwargs)
+        if self.is_first_run and not self._depth and args:
+            whole, train, test = map(Rows.of, (args[0], *parts[:2]))
+            self.found.divisions += (
+                [Division(whole, train, test, tuple(map(digest, parts[3::2])))]
+                if whole and train and test
+                else []
+            )
+        return parts
+
+    def _fit_of(self, model: Any) -> Fit | None:
+        fits = reversed(self.found.fits)
+        return next((f for f in fits if any(model is m for m in _with_best(f.model))), None)
+
+    def _answer_behind(self, *given: Any) -> Answer | None:
+        """The prediction itself, one that it is a part or a copy of, or the last as long."""
+        answers = self.found.answers[::-1]
+        alike = [answer for answer in answers if length(answer.values) == length(given[0])]
+        whole = getattr(given[0], "base", None)
+        known = (each for each in alike if any(each.values is part for part in (*given, whole)))
+        copied = (each for each in alike if np.array_equal(each.values, given[0]))
+        return next(chain(known, copied, alike), None)
+
+    def _add_on_rows(
+        self, site: Site, value: Any, metric: str, answer: Answer | None, truth: Any
+    ) -> None:
+        facts: dict[str, Any] = {}
+        if self.is_first_run and truth is not None and (count := length(truth)):
+            fit, rows = (answer.fit, answer.rows) if answer else (None, None)
+            fitted, divisions, targets = (
+                fit.rows if fit else None,
+                self.found.divisions,
+                digest(truth),
+            )
+            # A resampler adds rows, but no data.
+            alike = sorted(divisions, key=lambda each: targets in each.targets)
+            sizes = [len(each.train) for each in alike if len(each.test) == count]
+            is_by_folds = answer is not None and rows is None and answer.values is not None
+            facts = {
+                "fit": fit,
+                "held_out": is_by_folds or is_held_out(count, rows, fitted, divisions),
+                "rows": targets,
+                "n_train": sizes[-1] if sizes else fitted and len(fitted),
+                "n_test": count,
+            }
+        self._add(site, value, metric, answer and answer.model, **facts)
+
+    def _add(
+        self,
+        site: Site,
+        value: Any,
+        metric: str,
+        model: Any,
+        fit: Fit | None = None,
+        width: int | None = None,
+        **facts: Any,
+    ) -> None:
+        scores = self.found.scores
+        if self._depth or len(scores) >= MOST_SCORES or not isinstance(value, Real):
+            return
+        (calls, turns), seeds = self.trace(site), self.on_score()
+        name = "" if model is None else model_name(model)
+        # Outside a loop, a line may score whichever model came out best.
+        key = f"{calls}|{metric}|{turns}|{name if turns else ''}"
+        if abs(float(value)) <= MAX_SCORE:
+            facts |= {
+                "fit": fit and fit.number,
+                "seeds": seeds,
+                "order": len(scores),
+                "loop": calls if turns else None,
+            }
+            facts["params"] = _plain_parameters(model) if self.is_first_run else ()
+            scores.append(Score(key, *self.locate(site), float(value), metric, name, **facts))
+            width = fit.rows.width if fit and fit.rows else width
+            self.found.context.append((len(self.found.fits), width))
+
+
+def model_name(model: Any) -> str:
+    last = final_step(model)[1]
+    is_search = type(last).__name__.endswith("SearchCV")
+    return (
+        f"{type(last).__name__}({model_name(last.estimator)})" if is_search else type(last).__name__
+    )
+
+
+def _with_best(model: Any) -> tuple[Any, ...]:
+    return model, getattr(model, "best_estimator_", model)
+
+
+def _first_two(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
+    names = ("X", "y_true", "y", "y_pred", "y_score", "y_proba", "labels")
+    first, second, *_ = *args, *(kwargs[name] for name in names if name in kwargs), None, None
+    return first, second
+
+
+def _scoring_name(scoring: Any) -> str | None:
+    if scoring is None or isinstance(scoring, str):
+        return scoring
+    name = getattr(getattr(scoring, "_score_func", scoring), "__name__", "score")
+    return "neg_" * (getattr(scoring, "_sign", 1) < 0) + name.removesuffix("_score")
+
+
+def _own_metric(model: Any) -> str:
+    last = final_step(model)[1]
+    if type(last).__name__.endswith("SearchCV") and last.scoring is not None:
+        return last.refit if isinstance(last.refit, str) else _scoring_name(last.scoring) or "score"
+    with suppress(AttributeError):
+        return "accuracy" if is_classifier(model) else "r2" if is_regressor(model) else "score"
+    return "score"
+
+
+def _folded_rows(cv: Any, X: Any, y: Any) -> dict[str, Any]:
+    count, kind = length(X), type(cv).__name__
+    if not count or not (cv is None or is_integer(cv) or kind.endswith("KFold")):
+        return {}
+    folds = getattr(cv, "cvargs", {}).get("n_splits") or getattr(cv, "n_splits", cv or 5)
+    # Two splitters without a seed make other folds.
+    which = id(cv) if shuffles(cv) and cv.random_state is None else repr(cv or folds)
+    sizes = {"n_train": count - count / folds, "n_test": count / folds}
+    return {"rows": digest([str(which), digest(y)]), "width": np.shape(X)[-1], **sizes}
+
+
+def _plain_parameters(model: Any) -> tuple[tuple[str, str], ...]:
+    with suppress(Exception):
+        parameters = final_step(model)[1].get_params(deep=False).items()
+        plain = ((k, v) for k, v in parameters if v is None or np.isscalar(v) or type(v) is tuple)
+        return tuple((name, str(value)) for name, value in plain if not name.endswith(SEED_ENDINGS))
+    return ()
