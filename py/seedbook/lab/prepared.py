@@ -42,6 +42,8 @@ class Prepared:
         self.screening = Screening(data, setup)
         if self.screening.split_column != setup.split_column:
             setup = replace(setup, split="grouped", split_column=self.screening.split_column)
+        if setup.split == "grouped" and setup.split_column is None and setup.target is not None:
+            raise SeedbookError(t("lab.error.no_groups"))
         self.task: Task = self.screening.task
         self.encoding = Encoding.of(self.screening.features, own=data.own is not None)
         self.X, self.y = self._features(), self._target(setup)
@@ -237,8 +239,6 @@ def _with_exact_names(setup: Setup, data: Dataset) -> Setup:
     split = setup.split or ("grouped" if setup.split_column is not None else None)
     column = setup.split_column if split in ("grouped", "time") and target is not None else None
     column = None if column is None else data.find(column)
-    if split == "grouped" and column is None and target is not None:
-        raise SeedbookError(t("lab.error.no_groups"))
     if column is not None and column == target:
         raise SeedbookError(t("lab.error.split_by_target", column=column))
     drop = tuple(map(data.find, setup.drop))

@@ -208,7 +208,7 @@ class Screening:
         if column is None:
             return None
         count = len(column.levels)
-        if setup.split is not None:
+        if setup.split not in (None, "grouped"):
             self.notes.append(("lab.fix.groups.undone", {"column": column.name, "count": count}))
             return None
         return column.name if self.fix(f"groups:{column.name}", count=count) else None

@@ -73,6 +73,9 @@ def test_a_link_names_the_groups_that_were_found_for_its_sender(tmp_path):
     plan = opened({"version": 1, "target": "outcome"}, str(path))
     assert (plan["shown"]["split"], plan["shown"]["split_column"]) == ("grouped", "patient_id")
     assert_passes_on(plan, str(path))
+    # Version 0.1.0 left the column out of such a link.
+    released = opened({**plan["shown"], "split_column": None}, str(path))
+    assert (released["setup"], released["keys"]) == (plan["setup"], plan["keys"])
 
 
 @settings(max_examples=300)
