@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.cells import cells_page
 from support.chromium import SCHOOL_HOST, launch_options
 from support.server import serve
-from support.workbook import course_pages
+from support.workbook import SCRATCH, course_pages, visit
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", SCHOOL_HOST)
 PATIENCE_MS = 120_000
@@ -69,3 +69,8 @@ def course(site):
     """The site, with the pages of tests/fixtures/workbook-course in place of its own."""
     site.files.update(course_pages())
     return site
+
+
+@pytest.fixture
+def scratch(page, course):
+    return visit(page, course.url + SCRATCH)

@@ -56,6 +56,7 @@ def test_code_answers_and_progress_survive_a_reload_at_once(lesson, course):
     lesson.locator("#mean input").first.fill("2")
     lesson.get_by_label("No", exact=True).check()
     press(lesson, "Hint 1 of 2")
+    press(lesson, "Solution")
     write(total(lesson), "x = ")
     lesson.keyboard.type("1234567890")
     reload(lesson)
@@ -66,6 +67,7 @@ def test_code_answers_and_progress_survive_a_reload_at_once(lesson, course):
     expect(lesson.locator("#mean input").first).to_have_value("2")
     expect(lesson.get_by_label("No", exact=True)).to_be_checked()
     expect(lesson.locator(".hint:visible")).to_have_count(1)
+    expect(lesson.locator(".solution:visible")).to_have_count(1)
     visit(lesson, course.url + "index.html")
     expect(lesson.locator(".lesson-progress")).to_have_text("1 of 5 done")
 
@@ -85,6 +87,15 @@ def test_reset_can_be_undone_and_is_saved_either_way(lesson):
     expect_code(total(reload(lesson)), "mine")
     press(total(lesson), "Reset")
     expect_code(total(reload(lesson)), ORIGINAL)
+    assert b"mine" not in downloaded(lesson, "Export all work")
+
+    press(total(lesson), "Undo reset")
+    expect_code(total(reload(lesson)), "mine")
+    press(total(lesson), "Reset")
+    write(total(lesson), "anew")
+    expect_code(total(reload(lesson)), "anew")
+    expect(lesson.get_by_role("button", name="Undo reset")).to_have_count(0)
+    expect(lesson.locator(".versions .note")).to_have_count(0)
 
 
 def test_two_tabs_follow_each_other(lesson):
@@ -142,6 +153,9 @@ def test_a_saved_copy_never_hides_the_teachers_update(lesson, course):
     new_edition(lesson, course, ORIGINAL, "print(len(heights))")
     expect_code(total(lesson), "print(len(heights))")
     expect(lesson.locator(".versions .note")).to_have_count(0)
+    press(total(lesson), "Undo reset")
+    expect_code(total(lesson), "mine")
+    expect(lesson.locator(".versions .note code")).to_have_text("print(len(heights))")
 
 
 def test_work_outlasts_a_removed_cell_and_a_new_address(lesson, course):

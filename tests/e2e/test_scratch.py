@@ -5,6 +5,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from support.scratch import add, expect_cells, notebook, row
 from support.server import ROOT
 from support.workbook import (
     BLOCK_STORAGE,
@@ -12,7 +13,6 @@ from support.workbook import (
     SCRATCH,
     choose,
     downloaded,
-    expect_code,
     press,
     reload,
     run,
@@ -20,34 +20,6 @@ from support.workbook import (
     write,
     write_course,
 )
-
-EDITORS = "seedbook-cell, seedbook-text"
-
-
-@pytest.fixture
-def scratch(page, course):
-    return visit(page, course.url + SCRATCH)
-
-
-def row(page, index):
-    return page.locator(".sheet > *").nth(index)
-
-
-def expect_cells(page, sources):
-    editors = page.locator(EDITORS)
-    expect(editors).to_have_count(len(sources))
-    for index, source in enumerate(sources):
-        expect_code(editors.nth(index), source)
-
-
-def add(page, label, source):
-    press(page, label)
-    page.keyboard.insert_text(source)
-
-
-def notebook(*cells):
-    make = {"code": nbformat.v4.new_code_cell, "text": nbformat.v4.new_markdown_cell}
-    return nbformat.writes(nbformat.v4.new_notebook(cells=[make[k](text) for k, text in cells]))
 
 
 def test_cells_can_be_added_moved_deleted_and_brought_back(scratch):

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { FileError } from "../../site/src/storage/file-error";
+import { nameBeside, withNewNames } from "../../site/src/storage/file-names";
 import { MAX_CELL_CHARACTERS, readNotebook } from "../../site/src/storage/notebook/read";
 import { writeNotebook } from "../../site/src/storage/notebook/write";
 import { damaged, SEEDED } from "./support/damage";
 
 const notebook = (cells: unknown[], rest = {}) => JSON.stringify({ nbformat: 4, cells, ...rest });
 const code = (source: unknown) => ({ cell_type: "code", source });
+const COMMENTS = { files: "", micropip: "" };
 const sample = notebook(
   [
     {
@@ -23,7 +26,7 @@ const sample = notebook(
 );
 
 test("a notebook as Jupyter saves it opens", () => {
-  assert.deepEqual(readNotebook(sample), [
+  assert.deepEqual(readNotebook(sample).cells, [
     { kind: "text", source: "# 種\n![dot](data:image/png;base64,AAAABBBB)" },
     // Hiding the third line would silently drop its assignment.
     { kind: "code", source: "# %matplotlib inline\n# !pip install x\n%time y = 7 % 2" },
@@ -33,7 +36,7 @@ test("a notebook as Jupyter saves it opens", () => {
 
 test("NaN in a stored output does not keep a notebook shut", () => {
   const cell = '{"cell_type": "code", "source": "NaN,\\n", "outputs": [\nNaN,\n-Infinity\n]}';
-  assert.deepEqual(readNotebook(`{"nbformat": 4, "cells": [${cell}]}`), [
+  assert.deepEqual(readNotebook(`{"nbformat": 4, "cells": [${cell}]}`).cells, [
     { kind: "code", source: "NaN,\n" },
   ]);
 });
@@ -51,22 +54,81 @@ test("each kind of wrong file is named", () => {
     assert.throws(() => readNotebook(text), { reason });
 });
 
-test("written cells are read back unchanged", () => {
+test("written cells and files are read back unchanged", () => {
   const source = fc.string({ unit: "binary" }).map((text) => `x${text.replace(/\r/g, "")}\n\ny`);
   const cell = fc.record(
     { kind: fc.constantFrom("code", "text"), source },
     { noNullPrototype: true },
   );
-  const roundTrip = fc.property(fc.array(cell, { minLength: 1 }), (cells) => {
-    assert.deepEqual(readNotebook(writeNotebook(cells, [], { files: "", micropip: "" })), cells);
+  const name = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("{}", "$&", '"'));
+  const file = fc.record(
+    { name: name.map((text) => `f${text.replace(/[/\0]/g, "")}`), bytes: fc.uint8Array() },
+    { noNullPrototype: true },
+  );
+  const files = fc.uniqueArray(file, { selector: ({ name }) => name });
+  const roundTrip = fc.property(fc.array(cell, { minLength: 1 }), files, (cells, files) => {
+    assert.deepEqual(readNotebook(writeNotebook(cells, files, COMMENTS)), { cells, files });
   });
   fc.assert(roundTrip, SEEDED);
+});
+
+test("a notebook from version 0.1.0 opens with its files, of any size", () => {
+  const text = readFileSync("tests/fixtures/notebook-1.json", "utf8");
+  assert.deepEqual(readNotebook(text), {
+    cells: [
+      { kind: "text", source: "# 種" },
+      { kind: "code", source: 'import micropip\nprint(open("データ.csv").read())' },
+    ],
+    files: [{ name: "データ.csv", bytes: new TextEncoder().encode("a,b\n1,2\n") }],
+  });
+  const large = Buffer.alloc(3_000_000, "1,2\n");
+  const { files } = readNotebook(text.replace("YSxiCjEsMgo=", large.toString("base64")));
+  assert.ok(large.equals(files[0].bytes));
+});
+
+test("a cell of files that was edited into something else stays code", () => {
+  const text = readFileSync("tests/fixtures/notebook-1.json", "utf8");
+  for (const [old, changed] of [
+    ["YSxi", "?"],
+    ["データ.csv", "../up.csv"],
+    ["FILES = {", "mine = 1; FILES = {"],
+  ]) {
+    const { cells, files } = readNotebook(text.replace(old, changed));
+    assert.deepEqual([cells.length, files], [3, []]);
+  }
+});
+
+test("pictures that are shown many times do not multiply a notebook's size", () => {
+  const cell = {
+    cell_type: "markdown",
+    source: "![](attachment:a)".repeat(400),
+    attachments: { a: { "image/png": "A".repeat(5000) } },
+  };
+  const text = notebook(Array(100).fill(cell));
+  const size = readNotebook(text).cells.reduce((sum, { source }) => sum + source.length, 0);
+  assert.ok(size < 4 * text.length, `${size} characters from ${text.length}`);
+});
+
+test("arriving files give way to those present, and their code follows them", () => {
+  const file = (name: string, byte: number) => ({ name, bytes: Uint8Array.of(byte) });
+  const { files, renamed } = nameBeside(
+    [file("a.csv", 1), file("a-2.csv", 2), file("b", 5)],
+    [file("a.csv", 2), file("a-2.csv", 3), file("b", 6), file("b-2", 7)],
+  );
+  assert.deepEqual(
+    files.map(({ name }) => name),
+    ["a-2.csv", "a-2-2.csv", "b-3", "b-2"],
+  );
+  assert.equal(
+    withNewNames(`f("a.csv", './a-2.csv', "data.csv", "https://x/a.csv", b)`, renamed),
+    `f("a-2.csv", './a-2-2.csv', "data.csv", "https://x/a.csv", b)`,
+  );
 });
 
 test("a damaged notebook gives cells of text or is refused with a reason", () => {
   const cellsOrRefused = fc.property(damaged(sample), (text) => {
     try {
-      for (const { source } of readNotebook(text)) assert.doesNotMatch(source, /\[object /);
+      for (const { source } of readNotebook(text).cells) assert.doesNotMatch(source, /\[object /);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
     }

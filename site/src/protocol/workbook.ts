@@ -18,4 +18,9 @@ export type Mark = {
 };
 
 /** A file in Python's working folder. */
-export type FolderEntry = { name: string; size: number };
+export type FolderEntry = {
+  name: string;
+  size: number;
+  /** For a kept file that may have changed since its last `stamp`. Too large a one has no content. */
+  change: { stamp: string; content: Uint8Array | null } | null;
+};

@@ -1,20 +1,27 @@
-/** The data files that a student has added to the scratch workbook. */
+/** The data files that a student keeps in the scratch workbook. */
 import { checkSize, FileError } from "./file-error";
+import { isPlainName, nameBeside, type Renamed, sameBytes } from "./file-names";
 import type { NamedFile } from "./notebook/write";
+import type { Discarded, FileReason, Trash } from "./trash";
+import type { Version } from "./versions";
 import type { Work } from "./work";
 
 export const MAX_FILE_MEGABYTES = 100;
 export const MAX_TOTAL_MEGABYTES = 200;
+export const MAX_FILES = 2000;
 export const FILE_PREFIX = "file:";
 
-const isPlainName = (name: string) => /^(?!\.\.?$)[^/\0]+$/.test(name);
-
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, index) => byte === b[index]);
+export function fileIn({ key, value }: Version): NamedFile | undefined {
+  const name = key.slice(FILE_PREFIX.length);
+  const isFile = key.startsWith(FILE_PREFIX) && value instanceof Uint8Array && isPlainName(name);
+  return isFile ? { name, bytes: value } : undefined;
 }
 
 export class DataFiles {
-  constructor(private readonly work: Work) {}
+  constructor(
+    private readonly work: Work,
+    private readonly trash: Trash,
+  ) {}
 
   get all(): NamedFile[] {
     return this.work
@@ -24,45 +31,92 @@ export class DataFiles {
   }
 
   get(name: string): NamedFile | undefined {
-    const bytes = this.work.get(FILE_PREFIX + name);
-    return bytes instanceof Uint8Array && isPlainName(name) ? { name, bytes } : undefined;
+    return this.work
+      .versions(FILE_PREFIX + name)
+      .map(fileIn)
+      .find(Boolean);
   }
 
-  /** Refuses a file before it has been read. */
-  checkRoom(name: string, size: number): void {
-    checkSize(size, MAX_FILE_MEGABYTES);
-    const others = this.all.filter((file) => file.name !== name);
-    if (others.reduce((sum, { bytes }) => sum + bytes.length, size) > MAX_TOTAL_MEGABYTES * 1e6)
-      throw new FileError("no_room", { megabytes: MAX_TOTAL_MEGABYTES });
+  isSaved(name: string): boolean {
+    return this.work.isSaved(FILE_PREFIX + name);
   }
 
-  put({ name, bytes }: NamedFile): void {
-    void this.work.set(FILE_PREFIX + name, bytes);
-  }
-
-  remove(name: string): void {
-    void this.work.remove(FILE_PREFIX + name);
-  }
-
-  /** The file's own name or, where other content has that, a numbered one. */
-  freeName({ name, bytes }: NamedFile): string {
-    for (let number = 1; ; number++) {
-      const candidate = number === 1 ? name : name.replace(/(\.[^.]*)?$/, `-${number}$1`);
-      const taken = this.get(candidate);
-      if (!taken || sameBytes(taken.bytes, bytes)) return candidate;
+  /** Refuses files before they have been read. Each would replace any of the same name. */
+  checkRoom(files: { name: string; size: number }[]): void {
+    const sizes = new Map(this.all.map(({ name, bytes }) => [name, bytes.length]));
+    const count = sizes.size;
+    for (const { name, size } of files) {
+      checkSize(size, MAX_FILE_MEGABYTES);
+      sizes.set(name, size);
     }
+    if (files.length === 0) return;
+    if ([...sizes.values()].reduce((sum, size) => sum + size, 0) > MAX_TOTAL_MEGABYTES * 1e6)
+      throw new FileError("no_room", { megabytes: MAX_TOTAL_MEGABYTES });
+    if (sizes.size > Math.max(count, MAX_FILES))
+      throw new FileError("many_files", { limit: MAX_FILES });
   }
 
-  /** Where an import or another tab brought other content under one name, keeps both files. */
-  separateRivals(): void {
-    for (const { name } of this.all)
-      for (const rival of this.work.rivals(FILE_PREFIX + name)) {
-        const bytes = rival.value;
-        if (bytes instanceof Uint8Array) {
-          const free = this.freeName({ name, bytes });
-          if (!this.get(free)) this.put({ name: free, bytes });
-        }
-        void this.work.dropRival(rival);
+  /** Other content of that name goes to the trash, and is returned. */
+  put({ name, bytes }: NamedFile, reason: FileReason = "replaced") {
+    const old = this.get(name);
+    // Code may change a file at every run. What is worth bringing back is the file before the first.
+    const latest = this.trash.all.find((entry) => "name" in entry && entry.name === name);
+    const isRepeat = reason === "changed" && latest?.reason === "changed";
+    const isLost = old && !isRepeat && !sameBytes(old.bytes, bytes);
+    const replaced = isLost ? this.trash.put({ reason, ...old }) : undefined;
+    return { replaced, saved: this.work.set(FILE_PREFIX + name, bytes) };
+  }
+
+  remove(name: string): Discarded<FileReason> | undefined {
+    const removed = this.work
+      .versions(FILE_PREFIX + name)
+      .flatMap((version) => fileIn(version) ?? [])
+      .toReversed()
+      .map((file) => this.trash.put({ reason: "removed", ...file }));
+    void this.work.remove(FILE_PREFIX + name);
+    return removed.at(-1);
+  }
+
+  restore(file: Discarded<FileReason>): void {
+    this.checkRoom([{ name: file.name, size: file.bytes.length }]);
+    this.put(file);
+    this.trash.forget([file]);
+  }
+
+  /**
+   * Adds files without replacing any, or adds none. `unkept` are further files whose names are taken.
+   * Returns the names of those that were not there before.
+   */
+  addBeside(arriving: NamedFile[], unkept: NamedFile[] = []) {
+    const { files, renamed } = nameBeside([...unkept, ...this.all], arriving);
+    const fresh = files.filter(({ name }) => !this.get(name));
+    this.checkRoom(fresh.map(({ name, bytes }) => ({ name, size: bytes.length })));
+    const saves = fresh.map(({ name, bytes }) => this.work.set(FILE_PREFIX + name, bytes));
+    return { added: fresh.map(({ name }) => name), renamed, saved: Promise.all(saves) };
+  }
+
+  /** Where two tabs saved other content under one name, the earlier file gets a numbered one. */
+  separateRivals(): Renamed {
+    const renamed: Renamed = new Map();
+    for (const key of this.work.keys(FILE_PREFIX)) {
+      const rivals = this.work
+        .versions(key)
+        .flatMap((version) => {
+          const file = fileIn(version);
+          return file ? { ...file, version } : [];
+        })
+        .slice(1);
+      if (rivals.length === 0) continue;
+      const { files } = nameBeside(this.all, rivals);
+      for (const { name, bytes } of files) {
+        if (this.get(name)) continue;
+        void this.work.set(FILE_PREFIX + name, bytes);
+        renamed.set(key.slice(FILE_PREFIX.length), name);
       }
+      // Until its copy is on disk, the rival is all that a reload would find.
+      const copied = files.filter(({ name }) => this.isSaved(name)).map(({ version }) => version);
+      if (copied.length) void this.work.drop(key, copied);
+    }
+    return renamed;
   }
 }

@@ -1,7 +1,8 @@
 /** The scratch workbook's cells. Each has its own keys, so two tabs can change different ones. */
 import { FileError } from "./file-error";
 import type { NotebookCell } from "./notebook/read";
-import { newId } from "./versions";
+import type { Discarded, Trash } from "./trash";
+import { isRecord, newId } from "./versions";
 import type { Work } from "./work";
 
 export const MAX_CELLS = 1000;
@@ -11,30 +12,31 @@ export type Place = { id: string; kind: NotebookCell["kind"]; position: number }
 export class Sheet {
   /** What an empty workbook shows. It is saved once it is typed in. */
   #draft = newId();
-  readonly #deletions: (Place & NotebookCell)[][] = [];
 
-  constructor(private readonly work: Work) {}
+  constructor(
+    private readonly work: Work,
+    private readonly trash: Trash,
+  ) {}
 
   get places(): Place[] {
-    const ids = new Set(["cell:", "code:"].flatMap((prefix) => this.#ids(prefix)));
-    return (ids.size ? [...ids] : [this.#draft])
-      .map((id) => this.#place(id))
-      .sort((a, b) => a.position - b.position || (a.id < b.id ? -1 : 1));
+    const saved = this.#saved;
+    return saved.length ? saved : [this.#place(this.#draft)];
   }
 
-  get canUndo(): boolean {
-    return this.#deletions.length > 0;
+  /** The latest first. */
+  get deletions(): Discarded<"cells">[] {
+    return this.trash.all.filter((entry) => entry.reason === "cells");
   }
 
-  source(id: string): string {
-    const { code } = this.work.fields(`code:${id}`);
-    return typeof code === "string" ? code : "";
+  /** Refuses cells before anything that comes with them is added. */
+  checkRoom(count: number): void {
+    if (this.#saved.length + count > MAX_CELLS)
+      throw new FileError("many_cells", { limit: MAX_CELLS });
   }
 
   /** Adds cells at the end, and returns their ids. */
   append(cells: NotebookCell[]): string[] {
-    const isEmpty = !this.work.keys("cell:").length && !this.work.keys("code:").length;
-    return this.#insert(isEmpty ? [] : this.places, cells, Number.POSITIVE_INFINITY);
+    return this.#insert(this.#saved, cells, Number.POSITIVE_INFINITY);
   }
 
   insertAfter(id: string, cell: NotebookCell): string[] {
@@ -43,8 +45,7 @@ export class Sheet {
   }
 
   #insert(places: Place[], cells: NotebookCell[], index: number): string[] {
-    if (places.length + cells.length > MAX_CELLS)
-      throw new FileError("many_cells", { limit: MAX_CELLS });
+    this.checkRoom(cells.length);
     const added = cells.map(({ kind, source }) => {
       const id = newId();
       if (source) void this.work.set(`code:${id}`, { code: source, base: "" });
@@ -61,20 +62,27 @@ export class Sheet {
     if (place && neighbour) this.#arrange(places.with(from, neighbour).with(from + step, place));
   }
 
-  delete(ids: string[]): void {
-    this.#deletions.push(ids.map((id) => ({ ...this.#place(id), source: this.source(id) })));
-    for (const id of ids)
-      for (const key of [`cell:${id}`, `code:${id}`]) void this.work.remove(key);
+  /** Returns what `restore` needs, unless there was nothing to delete. */
+  delete(ids: string[]): Discarded<"cells"> | undefined {
+    const keys = ids.flatMap((id) => [`cell:${id}`, `code:${id}`]);
+    const versions = keys.flatMap((key) => this.work.versions(key));
+    if (versions.length === 0) return undefined;
+    for (const key of keys) void this.work.remove(key);
     this.#draft = newId();
+    return this.trash.put({ reason: "cells", versions });
   }
 
-  /** Brings back the latest deleted cells, and returns their ids. */
-  undoDelete(): string[] {
-    return (this.#deletions.pop() ?? []).map(({ id, kind, position, source }) => {
-      void this.work.set(`cell:${id}`, { kind, position });
-      void this.work.set(`code:${id}`, { code: source, base: "" });
-      return id;
-    });
+  /** Brings cells back with every version that they had, and returns their ids. */
+  restore(deletion: Discarded<"cells">): string[] {
+    this.trash.forget([deletion]);
+    void this.work.add(deletion.versions);
+    return cellsIn(deletion);
+  }
+
+  get #saved(): Place[] {
+    return [...new Set(["cell:", "code:"].flatMap((prefix) => this.#ids(prefix)))]
+      .map((id) => this.#place(id))
+      .sort((a, b) => a.position - b.position || (a.id < b.id ? -1 : 1));
   }
 
   #ids(prefix: string): string[] {
@@ -83,7 +91,11 @@ export class Sheet {
 
   /** Code with no place is the draft, or was typed in one tab while another deleted its cell. */
   #place(id: string): Place {
-    const { kind, position } = this.work.fields(`cell:${id}`);
+    const key = `cell:${id}`;
+    const place =
+      this.work.get(key) ??
+      this.deletions.flatMap(({ versions }) => versions).find((each) => each.key === key)?.value;
+    const { kind, position } = isRecord(place) ? place : ({} as Place);
     return {
       id,
       kind: kind === "text" ? "text" : "code",
@@ -104,4 +116,8 @@ export class Sheet {
       if (!fits) void this.work.set(`cell:${id}`, { kind, position: previous });
     }
   }
+}
+
+export function cellsIn({ versions }: Discarded<"cells">): string[] {
+  return [...new Set(versions.map(({ key }) => key.slice(key.indexOf(":") + 1)))];
 }

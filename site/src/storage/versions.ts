@@ -15,6 +15,9 @@ export type Version = {
   value: Data;
 };
 
+/** Starts the keys of what is kept only so that it can be brought back. They are never exported. */
+export const UNDO_PREFIX = "undo:";
+
 export function newId(): string {
   const words = crypto.getRandomValues(new Uint32Array(2));
   return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
@@ -26,4 +29,14 @@ export function latestFirst(versions: Version[]): Version[] {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Each key's versions, the latest first. */
+export function byKey(versions: Version[]): Map<string, Version[]> {
+  const groups = new Map<string, Version[]>();
+  for (const version of latestFirst(versions)) {
+    if (!groups.has(version.key)) groups.set(version.key, []);
+    groups.get(version.key)?.push(version);
+  }
+  return groups;
 }

@@ -3,7 +3,7 @@
 import type { Data } from "../protocol/messages";
 import { fromBase64, toBase64 } from "./base64";
 import { FileError, parseJson } from "./file-error";
-import { isRecord, type Version } from "./versions";
+import { isRecord, UNDO_PREFIX, type Version } from "./versions";
 
 export const MAX_WORK_MEGABYTES = 500;
 const FORMAT = "seedbook-work";
@@ -11,8 +11,11 @@ const VERSION = 1;
 const MAX_DEPTH = 64;
 const LATEST_TIME = Date.UTC(9999, 0);
 
+/** What a student has deleted must not be handed on with the rest. */
+const travels = ({ key }: Version) => !key.startsWith(UNDO_PREFIX);
+
 export function writeWorkFile(course: string, versions: Version[]): string {
-  const entries = versions.map(({ page, key, id, time, value }) => ({
+  const entries = versions.filter(travels).map(({ page, key, id, time, value }) => ({
     page,
     key,
     id,
@@ -32,7 +35,7 @@ export function readWorkFile(text: string, course: string): Version[] {
   if (file.version !== VERSION || typeof file.course !== "string" || !Array.isArray(file.entries))
     throw new FileError("damaged");
   if (file.course !== course) throw new FileError("other_course", { course: file.course });
-  return file.entries.map((entry: unknown) => {
+  const versions = file.entries.map((entry: unknown) => {
     const { page, key, id, time, value } = isRecord(entry) ? entry : ({} as typeof file);
     if (typeof page !== "string" || typeof key !== "string" || typeof id !== "string")
       throw new FileError("damaged");
@@ -40,6 +43,7 @@ export function readWorkFile(text: string, course: string): Version[] {
       throw new FileError("damaged");
     return { course, page, key, id, time, value: withBytes(value, 0) };
   });
+  return versions.filter(travels);
 }
 
 function withBytes(value: unknown, depth: number): Data {

@@ -1,6 +1,6 @@
 import type { Data } from "../protocol/messages";
-import { type Address, readCourse, readPage, write } from "./database";
-import { isRecord, latestFirst, newId, type Version } from "./versions";
+import { type Address, type Disk, database } from "./database";
+import { byKey, isRecord, latestFirst, newId, type Version } from "./versions";
 
 /** Why work is not being saved. */
 export type Problem = "blocked" | "full" | "newer";
@@ -8,35 +8,43 @@ export type Problem = "blocked" | "full" | "newer";
 /** Some browsers never answer a request for storage. The page then starts without it. */
 const PATIENCE_MS = 4000;
 
+/** A browser frees a deleted file's room a little later. Each further try waits twice as long. */
+const FIRST_RETRY_MS = 1000;
+
 /** A key whose latest state is not on disk yet. */
-type Unsaved = { obsolete: Set<string>; failure?: Problem; isWriting: boolean };
+type Unsaved = { added: Version[]; obsolete: string[]; failure?: Problem; isWriting: boolean };
 
 /** The saved work of one page. It never throws: without storage, it lasts as long as the page. */
 export class Work {
   readonly #versions = new Map<string, Version[]>();
   readonly #unsaved = new Map<string, Unsaved>();
-  readonly #changeListeners = new Set<(key: string) => void>();
+  readonly #changeListeners = new Set<(keys: Set<string>) => void>();
   readonly #statusListeners = new Set<() => void>();
-  readonly #channel = new BroadcastChannel("seedbook-work");
+  readonly #tellOtherTabs: (page?: string) => void;
   /** For each read under way, the keys written since it began: its result is stale for those. */
   readonly #reads = new Set<Set<string>>();
   #readProblem: Problem | undefined;
+  #nextTry: { wait: number; timer?: ReturnType<typeof setTimeout> } = { wait: FIRST_RETRY_MS };
+  /** What one action changes is written together, so a reload finds all of it or none. */
+  #batch:
+    | { changes: Map<string, Unsaved>; followsUnsaved: boolean; saved: Promise<boolean> }
+    | undefined;
 
   private constructor(
     readonly course: string,
     readonly page: string,
+    private readonly disk: Disk,
   ) {
-    this.#channel.onmessage = ({ data }) => {
-      if (data.course === course && (data.page ?? page) === page) void this.#refresh();
-    };
-    // A tab that was frozen has missed those messages.
-    document.addEventListener("visibilitychange", () => document.hidden || this.#refresh());
+    this.#tellOtherTabs = disk.joinTabs(course, page, () => void this.#refresh());
   }
 
-  static async open(course: string, page: string): Promise<Work> {
-    const work = new Work(course, page);
+  static async open(course: string, page: string, disk = database): Promise<Work> {
+    const work = new Work(course, page, disk);
     work.#readProblem = "blocked";
-    await Promise.race([work.#refresh(), new Promise((end) => setTimeout(end, PATIENCE_MS))]);
+    await new Promise<void>((opened) => {
+      const timer = setTimeout(opened, PATIENCE_MS);
+      void work.#refresh().then(() => opened(clearTimeout(timer)));
+    });
     return work;
   }
 
@@ -46,6 +54,11 @@ export class Work {
 
   get hasUnsaved(): boolean {
     return this.#unsaved.size > 0;
+  }
+
+  /** Whether what this key holds now has reached the disk. */
+  isSaved(key: string): boolean {
+    return !this.#unsaved.has(key);
   }
 
   /** The current value. It may have come from an imported file, so check its shape. */
@@ -63,9 +76,14 @@ export class Work {
     return [...this.#versions.keys()].filter((key) => key.startsWith(prefix));
   }
 
+  /** The current version, then its rivals. */
+  versions(key: string): Version[] {
+    return this.#versions.get(key) ?? [];
+  }
+
   /** Earlier versions that another tab or an import left beside the current one. */
   rivals(key: string): Version[] {
-    return this.#versions.get(key)?.slice(1) ?? [];
+    return this.versions(key).slice(1);
   }
 
   /**
@@ -73,7 +91,7 @@ export class Work {
    * With `keepCurrent`, the value that it replaces stays as a rival.
    */
   set(key: string, value: Data, { keepCurrent = false } = {}): Promise<boolean> {
-    const versions = this.#versions.get(key) ?? [];
+    const versions = this.versions(key);
     // Later than what it replaces, even if that came from a computer whose clock is ahead.
     const time = Math.max(Date.now(), (versions[0]?.time ?? 0) + 1);
     const version = { course: this.course, page: this.page, key, id: newId(), time, value };
@@ -84,23 +102,35 @@ export class Work {
     return this.#replace(key, []);
   }
 
-  dropRival({ key, id }: Version): Promise<boolean> {
-    const others = this.#versions.get(key)?.filter((version) => version.id !== id);
-    return this.#replace(key, others ?? []);
+  drop(key: string, versions: Version[]): Promise<boolean> {
+    const dropped = new Set(versions.map(({ id }) => id));
+    const others = this.versions(key).filter(({ id }) => !dropped.has(id));
+    return this.#replace(key, others);
   }
 
-  /** Hears of changes by another tab or an import, but not of this object's own writes. */
-  onChange(listener: (key: string) => void): void {
+  /** Puts versions of this page beside those that it has. */
+  async add(versions: Version[]): Promise<boolean> {
+    const groups = byKey(versions);
+    const saves = [...groups].map(([key, added]) => {
+      const byId = new Map([...added, ...this.versions(key)].map((each) => [each.id, each]));
+      return this.#replace(key, latestFirst([...byId.values()]));
+    });
+    this.#announce([...groups.keys()]);
+    return !(await Promise.all(saves)).includes(false);
+  }
+
+  /** Hears of changes by another tab or by `add`, but not of this object's other writes. */
+  onChange(listener: (keys: Set<string>) => void): void {
     this.#changeListeners.add(listener);
   }
 
-  /** Calls back now, and whenever another tab or an import changes this key. */
+  /** Calls back now, and whenever `onChange` hears of this key. */
   watch(key: string, listener: () => void): void {
-    this.onChange((changed) => changed === key && listener());
+    this.onChange((keys) => keys.has(key) && listener());
     listener();
   }
 
-  /** Hears when `problem` or `hasUnsaved` may have changed. */
+  /** Hears when `problem`, `hasUnsaved` or `isSaved` may have changed. */
   onStatus(listener: () => void): void {
     this.#statusListeners.add(listener);
   }
@@ -111,72 +141,105 @@ export class Work {
 
   /** All the work on this course, with what this page could not save. */
   async courseVersions(): Promise<Version[]> {
-    const stored = await readCourse(this.course).catch(() => []);
+    const stored = await this.disk.readCourse(this.course).catch(() => []);
+    await this.#refresh();
     const elsewhere = stored.filter(({ page }) => page !== this.page);
     return [...elsewhere, ...this.pageVersions()];
   }
 
-  /** Adds versions and removes none. Resolves to whether all of them reached the disk. */
+  /** Adds versions of any page, and removes none. Resolves to whether all reached the disk. */
   async merge(versions: Version[]): Promise<boolean> {
-    const stored = await readCourse(this.course).catch(() => []);
-    const known = new Set([...stored, ...this.pageVersions()].map(({ id }) => id));
+    const known = new Set((await this.courseVersions()).map(({ id }) => id));
     const fresh = versions.filter(({ id }) => !known.has(id) && known.add(id));
-    const here = byKey(fresh.filter(({ page }) => page === this.page));
-    const saves = [...here].map(([key, added]) =>
-      this.#replace(key, latestFirst([...(this.#versions.get(key) ?? []), ...added])),
-    );
-    for (const key of here.keys()) this.#announce(key);
-    const elsewhere = write(fresh.filter(({ page }) => page !== this.page)).then(
-      () => this.#channel.postMessage({ course: this.course }),
+    const here = this.add(fresh.filter(({ page }) => page === this.page));
+    const elsewhere = this.disk.write(fresh.filter(({ page }) => page !== this.page)).then(
+      () => this.#tellOtherTabs(),
       () => false,
     );
-    return !(await Promise.all([...saves, elsewhere])).includes(false);
+    return !(await Promise.all([here, elsewhere])).includes(false);
   }
 
-  async #replace(key: string, versions: Version[]): Promise<boolean> {
+  #replace(key: string, versions: Version[]): Promise<boolean> {
     const earlier = this.#unsaved.get(key);
-    const obsolete = new Set(earlier?.obsolete);
-    for (const { id } of this.#versions.get(key) ?? []) obsolete.add(id);
+    const before = this.versions(key).map(({ id }) => id);
+    const onDisk = new Set(before);
+    for (const { id } of earlier?.added ?? []) onDisk.delete(id);
+    const obsolete = new Set([...(earlier?.obsolete ?? []), ...before]);
     for (const { id } of versions) obsolete.delete(id);
-    const unsaved: Unsaved = { obsolete, failure: earlier?.failure, isWriting: true };
+    const added = versions.filter(({ id }) => !onDisk.has(id));
+    const unsaved = { added, obsolete: [...obsolete], failure: earlier?.failure, isWriting: true };
     this.#unsaved.set(key, unsaved);
     this.#keep(key, versions);
     for (const written of this.#reads) written.add(key);
-    this.#reportStatus();
 
-    const { course, page } = this;
-    try {
-      await write(
-        versions,
-        [...obsolete].map((id): Address => [course, page, key, id]),
-      );
-    } catch (error) {
-      unsaved.failure = problemOf(error);
-      unsaved.isWriting = false;
-      this.#reportStatus();
-      return false;
+    // A file goes alone: where it does not fit, the code written with it still does.
+    if (holdsFile(unsaved)) {
+      this.#batch?.changes.delete(key);
+      return this.#write(new Map([[key, unsaved]]));
     }
-    if (this.#unsaved.get(key) === unsaved) this.#unsaved.delete(key);
-    this.#channel.postMessage({ course, page });
+    this.#batch ??= {
+      changes: new Map(),
+      followsUnsaved: false,
+      saved: Promise.resolve().then(() => this.#writeBatch()),
+    };
+    this.#batch.changes.set(key, unsaved);
+    if (earlier && !holdsFile(earlier)) this.#batch.followsUnsaved = true;
+    return this.#batch.saved;
+  }
+
+  /** A change to an unsaved key also completes the action before it, so all of that goes along. */
+  #writeBatch(): Promise<boolean> {
+    const batch = this.#batch;
+    this.#batch = undefined;
+    const changes = batch?.followsUnsaved ? this.#unsaved : (batch?.changes ?? []);
+    return this.#write(new Map([...changes].filter(([, change]) => !holdsFile(change))));
+  }
+
+  async #write(changes: Map<string, Unsaved>): Promise<boolean> {
+    const { course, page } = this;
+    const added = [...changes.values()].flatMap((change) => change.added);
+    const removed = [...changes].flatMap(([key, { obsolete }]) =>
+      obsolete.map((id): Address => [course, page, key, id]),
+    );
+    const failure = await this.disk.write(added, removed).then(() => undefined, problemOf);
+    for (const [key, change] of changes) {
+      Object.assign(change, { failure, isWriting: false });
+      if (!failure && this.#unsaved.get(key) === change) this.#unsaved.delete(key);
+    }
     this.#reportStatus();
-    this.#retry({ withFiles: versions.length === 0 });
+    if (failure === "full") this.#retryLater();
+    if (failure) return false;
+    this.#tellOtherTabs(page);
+    const hasRemoved = [...changes.keys()].some((key) => !this.#versions.has(key));
+    if (hasRemoved) {
+      clearTimeout(this.#nextTry.timer);
+      this.#nextTry = { wait: FIRST_RETRY_MS };
+    }
+    this.#retry({ withFiles: hasRemoved });
     return true;
   }
 
-  /** There is room again. A whole file is only worth another try once something was removed. */
+  #retryLater(): void {
+    const { wait } = this.#nextTry;
+    this.#nextTry.timer ??= setTimeout(() => {
+      this.#nextTry = { wait: 2 * wait };
+      this.#retry({ withFiles: true });
+    }, wait);
+  }
+
+  /** There may be room again. A whole file is too much to try again after every keystroke. */
   #retry({ withFiles }: { withFiles: boolean }): void {
-    for (const [key, { isWriting }] of [...this.#unsaved])
-      if (!isWriting && (withFiles || !holdsBytes(this.get(key))))
-        void this.#replace(key, this.#versions.get(key) ?? []);
+    for (const [key, change] of [...this.#unsaved])
+      if (!change.isWriting && (withFiles || !holdsFile(change)))
+        void this.#replace(key, this.versions(key));
   }
 
   async #refresh(): Promise<void> {
     const written = new Set(this.#unsaved.keys());
-    const known = new Map(this.pageVersions().map((version) => [version.id, version]));
     let stored: Map<string, Version[]> | undefined;
     this.#reads.add(written);
     try {
-      stored = byKey(await readPage(this.course, this.page, known));
+      stored = byKey(await this.disk.readPage(this.course, this.page, this.#versions));
       this.#readProblem = undefined;
     } catch (error) {
       this.#readProblem = problemOf(error);
@@ -190,7 +253,9 @@ export class Work {
       (key) => !written.has(key) && ids(stored.get(key)) !== ids(this.#versions.get(key)),
     );
     for (const key of changed) this.#keep(key, stored.get(key) ?? []);
-    for (const key of changed) this.#announce(key);
+    this.#announce(changed);
+    // Another tab may have written the keys that were passed over.
+    if ([...written].some((key) => !this.#unsaved.get(key)?.failure)) void this.#refresh();
   }
 
   #keep(key: string, versions: Version[]): void {
@@ -198,8 +263,9 @@ export class Work {
     else this.#versions.delete(key);
   }
 
-  #announce(key: string): void {
-    for (const listener of this.#changeListeners) listener(key);
+  #announce(keys: string[]): void {
+    const changed = new Set(keys);
+    if (changed.size) for (const listener of this.#changeListeners) listener(changed);
   }
 
   #reportStatus(): void {
@@ -207,18 +273,13 @@ export class Work {
   }
 }
 
-function byKey(versions: Version[]): Map<string, Version[]> {
-  const groups = new Map<string, Version[]>();
-  for (const version of latestFirst(versions)) {
-    if (!groups.has(version.key)) groups.set(version.key, []);
-    groups.get(version.key)?.push(version);
-  }
-  return groups;
-}
-
 function problemOf(error: unknown): Problem {
   const { name } = error as Error;
   return name === "QuotaExceededError" ? "full" : name === "VersionError" ? "newer" : "blocked";
+}
+
+function holdsFile({ added }: Unsaved): boolean {
+  return added.some(({ value }) => holdsBytes(value));
 }
 
 function holdsBytes(value: unknown): boolean {

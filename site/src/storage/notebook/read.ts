@@ -1,10 +1,15 @@
-/** The cells of a Jupyter notebook. Its stored outputs are left out: they were not computed here. */
+/** A Jupyter notebook's cells and files. Stored outputs are left out: they were not computed here. */
 import { FileError, parseJson } from "../file-error";
 import { isRecord } from "../versions";
+import { filesInSetupCell } from "./setup-cells";
+import type { NamedFile } from "./write";
 
 export type NotebookCell = { kind: "code" | "text"; source: string };
 
-export const MAX_NOTEBOOK_MEGABYTES = 100;
+export type Notebook = { cells: NotebookCell[]; files: NamedFile[] };
+
+/** Room for all of a workbook's data files, which grow by a third inside a notebook. */
+export const MAX_NOTEBOOK_MEGABYTES = 300;
 export const MAX_CELL_CHARACTERS = 2_000_000;
 
 /** IPython commands that only set Jupyter up, so code means the same without them. */
@@ -14,7 +19,7 @@ const SETUP_COMMAND =
 /** Python writes these in a chart's output, though JSON has none. No string can end a line. */
 const NOT_FINITE = /(?:NaN|-?Infinity)(?=,?\r?\n)/g;
 
-export function readNotebook(text: string): NotebookCell[] {
+export function readNotebook(text: string): Notebook {
   const notebook = parseJson(text.replace(NOT_FINITE, "null"), "not_notebook");
   if (!isRecord(notebook) || typeof notebook.nbformat !== "number")
     throw new FileError("not_notebook");
@@ -27,35 +32,53 @@ export function readNotebook(text: string): NotebookCell[] {
   if (typeof language === "string" && !/python/i.test(language))
     throw new FileError("not_python", { language });
 
-  const cells = notebook.cells.map(readCell).filter(({ source }) => source.trim());
-  if (cells.length === 0) throw new FileError("no_cells");
-  return cells;
+  const cells: NotebookCell[] = [];
+  const packed: NamedFile[][] = [];
+  // A picture may be shown many times, and each time is a copy.
+  const room = { forPictures: text.length + MAX_CELL_CHARACTERS };
+  for (const cell of notebook.cells) {
+    const source = joined(at(cell, "source")).replace(/\r\n?/g, "\n");
+    const files = at(cell, "cell_type") === "code" && filesInSetupCell(source);
+    if (files) packed.push(files);
+    else cells.push(readCell(cell, withinLimit(source), room));
+  }
+  const found = { cells: cells.filter(({ source }) => source.trim()), files: packed.flat() };
+  if (found.cells.length + found.files.length === 0) throw new FileError("no_cells");
+  return found;
 }
 
-function readCell(cell: unknown): NotebookCell {
-  const source = withinLimit(joined(at(cell, "source"))).replace(/\r\n?/g, "\n");
+type Room = { forPictures: number };
+
+function readCell(cell: unknown, source: string, room: Room): NotebookCell {
   switch (at(cell, "cell_type")) {
     case "code":
       return { kind: "code", source: source.replace(SETUP_COMMAND, "# ") };
     case "markdown":
-      return { kind: "text", source: withAttachments(source, at(cell, "attachments")) };
+      return { kind: "text", source: withAttachments(source, at(cell, "attachments"), room) };
     case "raw":
-      return { kind: "text", source: source.replace(/^/gm, "    ") };
+      return { kind: "text", source: withinLimit(source.replace(/^/gm, "    ")) };
     default:
       throw new FileError("damaged");
   }
 }
 
-function withAttachments(source: string, attachments: unknown): string {
-  let length = source.length;
+function withAttachments(source: string, attachments: unknown, room: Room): string {
+  const bundles = Object.entries(isRecord(attachments) ? attachments : {});
+  const addresses = new Map(bundles.map(([name, bundle]) => [name, pictureAddress(bundle)]));
+  let roomInCell = MAX_CELL_CHARACTERS - source.length;
   return source.replace(/attachment:([^\s)"']+)/g, (link, name: string) => {
-    const bundle = at(attachments, name) ?? at(attachments, name.replaceAll("%20", " "));
-    const [type, data] = Object.entries(isRecord(bundle) ? bundle : {})[0] ?? [];
-    if (!type?.startsWith("image/")) return link;
-    const address = `data:${type};base64,${joined(data).replace(/\s/g, "")}`;
-    length += address.length;
-    return length > MAX_CELL_CHARACTERS ? link : address;
+    const address = addresses.get(name) ?? addresses.get(name.replaceAll("%20", " "));
+    if (!address || address.length > Math.min(roomInCell, room.forPictures)) return link;
+    roomInCell -= address.length;
+    room.forPictures -= address.length;
+    return address;
   });
+}
+
+function pictureAddress(bundle: unknown): string | undefined {
+  const [type, data] = Object.entries(isRecord(bundle) ? bundle : {})[0] ?? [];
+  if (!type?.startsWith("image/")) return undefined;
+  return `data:${type};base64,${joined(data).replace(/\s/g, "")}`;
 }
 
 function withinLimit(source: string): string {

@@ -1,8 +1,6 @@
 /** Writes a Jupyter notebook (nbformat 4.5) that runs from top to bottom with nothing beside it. */
-import { toBase64 } from "../base64";
-import micropipStandIn from "./micropip_stand_in.py" with { type: "text" };
 import type { NotebookCell } from "./read";
-import unpackFiles from "./unpack_files.py" with { type: "text" };
+import { filesCell, micropipCell } from "./setup-cells";
 
 export type NamedFile = { name: string; bytes: Uint8Array };
 
@@ -14,15 +12,9 @@ export function writeNotebook(
   files: NamedFile[],
   comments: { files: string; micropip: string },
 ): string {
-  const contents = Object.fromEntries(files.map(({ name, bytes }) => [name, toBase64(bytes)]));
-  const setup: string[] = [];
-  if (files.length) {
-    // An object of strings in JSON is also a Python literal.
-    const code = unpackFiles.replace("{}", () => JSON.stringify(contents, null, 4));
-    setup.push(`# ${comments.files}\n${code}`);
-  }
+  const setup = files.length ? [filesCell(comments.files, files)] : [];
   if (cells.some(({ kind, source }) => kind === "code" && /^import micropip/m.test(source)))
-    setup.push(`# ${comments.micropip}\n${micropipStandIn}`);
+    setup.push(micropipCell(comments.micropip));
 
   const firstCode = cells.findIndex(({ kind }) => kind === "code");
   const all = cells

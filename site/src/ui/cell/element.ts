@@ -56,6 +56,8 @@ export class SeedbookCell extends HTMLElement {
   #original = "";
   #touched = false;
   #beforeReset: string | null = null;
+  /** The code that the edit under way takes away, if that edit is a reset. */
+  #resetting: string | null = null;
   #built?: Parts;
 
   constructor() {
@@ -85,6 +87,17 @@ export class SeedbookCell extends HTMLElement {
   set original(code: string) {
     this.#catchUp();
     this.#original = code;
+    this.#showReset();
+  }
+
+  /** What Undo reset brings back. A page that saves the cell sets it after a reload. */
+  get beforeReset(): string | null {
+    return this.#beforeReset;
+  }
+
+  set beforeReset(code: string | null) {
+    if (code === this.#beforeReset) return;
+    this.#beforeReset = code;
     this.#showReset();
   }
 
@@ -137,10 +150,9 @@ export class SeedbookCell extends HTMLElement {
 
   /** Brings back the original code. Until the next edit, the same button undoes that. */
   reset(): void {
-    const { code, original } = this;
-    this.code = original;
-    if (code !== original) this.#beforeReset = code;
-    this.#showReset();
+    this.#resetting = this.code;
+    this.code = this.original;
+    this.#resetting = null;
     if (!this.running) this.clearOutput();
   }
 
@@ -245,10 +257,8 @@ export class SeedbookCell extends HTMLElement {
 
   #edited(): void {
     this.#touched = true;
-    if (this.#beforeReset !== null) {
-      this.#beforeReset = null;
-      this.#showReset();
-    }
+    this.beforeReset = this.#resetting;
+    this.#resetting = null;
     this.#emit("seedbook-edit");
   }
 

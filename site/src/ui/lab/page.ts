@@ -54,7 +54,9 @@ class LabPage {
     work.onStatus(claimKept);
     claimKept();
     acceptDrops(part(".drop-veil"), onFiles);
-    work.onChange((key) => key.startsWith("setup:") && this.#start.listSaved());
+    work.onChange(
+      (keys) => [...keys].some((key) => key.startsWith("setup:")) && this.#start.listSaved(),
+    );
     const followLink = () => isLink(location.hash) && this.#attempt(() => this.#openLink());
     addEventListener("hashchange", followLink);
     followLink();

@@ -1,6 +1,7 @@
 /** The scratch workbook's cells on the page, kept in step with the saved sheet. */
 import type { NotebookCell } from "../../storage/notebook/read";
 import { type Place, Sheet } from "../../storage/sheet";
+import type { Discarded, Trash } from "../../storage/trash";
 import type { Work } from "../../storage/work";
 import { SeedbookCell } from "../cell/element";
 import { h } from "../dom";
@@ -16,27 +17,24 @@ type Row = { element: HTMLElement; editor: SeedbookCell | TextCell };
 export class CellList {
   readonly element = h("div", { class: "sheet" });
   readonly undoButton = button(t("scratch.undo_delete"), () => this.#undoDelete(), "quiet");
-  readonly #sheet: Sheet;
+  readonly sheet: Sheet;
   /** Deleted rows stay here, so that undoing brings their output back too. */
   readonly #rows = new Map<string, Row>();
   #shown: Row[] = [];
-  #drawIsDue = false;
 
   constructor(
     private readonly work: Work,
+    trash: Trash,
     private readonly messages: Messages,
     private readonly onCodeCell: (cell: SeedbookCell) => void,
   ) {
-    this.#sheet = new Sheet(work);
+    this.sheet = new Sheet(work, trash);
     // After a deletion the keyboard is on a neighbouring row, where the usual keys undo it.
     this.element.onkeydown = ({ target, code, ctrlKey, metaKey }) => {
       if (code === "KeyZ" && (ctrlKey || metaKey) && (target as Element).matches(".row"))
         this.#undoDelete();
     };
-    work.onChange(() => {
-      if (!this.#drawIsDue) queueMicrotask(() => this.draw());
-      this.#drawIsDue = true;
-    });
+    work.onChange(() => this.draw());
   }
 
   get editors(): Row["editor"][] {
@@ -47,31 +45,34 @@ export class CellList {
     return this.editors.filter((editor) => editor instanceof SeedbookCell);
   }
 
-  /** Adds cells at the end, with a way to take them out again. Nothing runs. */
-  bringIn(cells: NotebookCell[], message: string): void {
-    const ids = this.#sheet.append(cells);
+  /** Adds cells at the end, and returns a way to take them out again. Nothing runs. */
+  append(cells: NotebookCell[]): () => void {
+    const ids = this.sheet.append(cells);
     this.draw();
     this.#row(ids[0])?.element.scrollIntoView({ block: "center" });
-    const isThere = (id: string) => this.#row(id)?.element.isConnected;
-    const undo = button(t("scratch.undo"), () => this.#delete(ids.filter(isThere)));
-    this.messages.show("success", h("p", {}, message), undo);
+    return () => this.#delete(ids.filter((id) => this.#row(id)?.element.isConnected));
   }
 
-  add(kind: NotebookCell["kind"], after = this.#sheet.places.at(-1)?.id ?? ""): void {
+  restore(deletion: Discarded<"cells">): void {
+    const ids = this.sheet.restore(deletion);
+    this.messages.clear();
+    this.#row(ids[0])?.element.focus();
+  }
+
+  add(kind: NotebookCell["kind"], after = this.sheet.places.at(-1)?.id ?? ""): void {
     void opening({ name: "" }, this.messages, () => {
-      const [id] = this.#sheet.insertAfter(after, { kind, source: "" });
+      const [id] = this.sheet.insertAfter(after, { kind, source: "" });
       this.draw();
       this.#row(id)?.editor.focus();
     });
   }
 
   clear(): void {
-    this.#delete(this.#sheet.places.map(({ id }) => id));
+    this.#delete(this.sheet.places.map(({ id }) => id));
   }
 
   draw(): void {
-    this.#drawIsDue = false;
-    const rows = this.#sheet.places.map((place) => this.#row(place.id) ?? this.#create(place));
+    const rows = this.sheet.places.map((place) => this.#row(place.id) ?? this.#create(place));
     const wanted = new Set(rows);
     for (const row of this.#shown) if (!wanted.has(row)) row.element.remove();
     let next = this.element.firstElementChild;
@@ -81,7 +82,7 @@ export class CellList {
       element.ariaLabel = t("scratch.cell", { number: index + 1, total: rows.length });
     }
     this.#shown = rows;
-    this.undoButton.hidden = !this.#sheet.canUndo;
+    this.undoButton.hidden = this.sheet.deletions.length === 0;
   }
 
   #row(id = ""): Row | undefined {
@@ -90,24 +91,24 @@ export class CellList {
 
   #delete(ids: string[]): void {
     const index = this.#shown.indexOf(this.#row(ids[0]) as Row);
-    this.#sheet.delete(ids);
+    const deletion = this.sheet.delete(ids);
+    this.messages.clear();
+    if (!deletion) return;
     this.draw();
     (this.#shown[index] ?? this.#shown.at(-1))?.element.focus();
-    const undo = button(t("scratch.undo"), () => this.#undoDelete());
+    const undo = button(t("scratch.undo"), () => this.restore(deletion));
     this.messages.show("", h("p", {}, t("scratch.deleted", { count: ids.length })), undo);
   }
 
   #undoDelete(): void {
-    const ids = this.#sheet.undoDelete();
-    this.messages.clear();
-    this.draw();
-    this.#row(ids[0])?.element.focus();
+    const [latest] = this.sheet.deletions;
+    if (latest) this.restore(latest);
   }
 
   #create({ id, kind }: Place): Row {
     const editor = kind === "code" ? new SeedbookCell() : new TextCell();
     const move = (step: 1 | -1) => (event: Event) => {
-      this.#sheet.move(id, step);
+      this.sheet.move(id, step);
       this.draw();
       // Moving an element in the page drops the keyboard's focus.
       (event.currentTarget as HTMLElement).focus();

@@ -2,8 +2,11 @@
 import { python } from "../../runtime/python";
 import { MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES } from "../../storage/data-files";
 import { checkSize } from "../../storage/file-error";
-import { MAX_NOTEBOOK_MEGABYTES, readNotebook } from "../../storage/notebook/read";
+import { withNewNames } from "../../storage/file-names";
+import { SCRATCH_PAGE } from "../../storage/import-work";
+import { MAX_NOTEBOOK_MEGABYTES, type Notebook, readNotebook } from "../../storage/notebook/read";
 import { MAX_CELLS } from "../../storage/sheet";
+import { Trash } from "../../storage/trash";
 import { Work } from "../../storage/work";
 import { SeedbookCell } from "../cell/element";
 import { h } from "../dom";
@@ -17,19 +20,19 @@ import { cellReport } from "../workbook/report/outputs";
 import { saveStatus } from "../workbook/save-status";
 import { Sources } from "../workbook/sources";
 import { t as workbookText } from "../workbook/strings";
-import { opening, transferButtons } from "../workbook/transfer";
+import { opening, renamedNotes, transferButtons } from "../workbook/transfer";
 import { CellList } from "./cell-list";
 import { FileList } from "./file-list";
 import { type Handover, receiveHandover } from "./handover";
 import { t } from "./strings";
-import { renderMarkdown } from "./text-cell";
+import { trashList } from "./trash-list";
 
 /** How far the editor's marks look for a seed, so that they stay quick in a long workbook. */
 const NEIGHBOURS = 25;
 
 export async function setUpScratch(main: HTMLElement): Promise<void> {
   const carried = takeCarriedWork();
-  const work = await Work.open(main.dataset.course ?? "", "scratch");
+  const work = await Work.open(main.dataset.course ?? "", SCRATCH_PAGE);
   new Scratch(main, work);
   keepWorkAcrossLanguages(work, carried);
   main.toggleAttribute("data-ready", true);
@@ -51,8 +54,9 @@ class Scratch {
   #runningAll = false;
 
   constructor(main: HTMLElement, work: Work) {
-    this.#files = new FileList(work, this.#messages);
-    this.#cells = new CellList(work, this.#messages, (cell) => this.#connect(cell));
+    const trash = new Trash(work);
+    this.#files = new FileList(work, trash, this.#messages);
+    this.#cells = new CellList(work, trash, this.#messages, (cell) => this.#connect(cell));
     const open = (files: File[]) => this.#open(files);
     const actions = (...buttons: HTMLElement[]) => h("div", { class: "actions" }, ...buttons);
     const limits = { cells: MAX_CELLS, file: MAX_FILE_MEGABYTES, total: MAX_TOTAL_MEGABYTES };
@@ -74,10 +78,22 @@ class Scratch {
     main
       .querySelector(".scratch-files")
       ?.append(this.#files.element, h("p", { class: "aside" }, t("scratch.limits", limits)));
-    main.querySelector(".scratch-work")?.append(actions(...this.#tools(work)), saveStatus(work));
+    main.querySelector(".scratch-work")?.append(
+      actions(...this.#tools(work)),
+      saveStatus(work),
+      trashList(work, trash, {
+        restore: (entry) =>
+          entry.reason === "cells" ? this.#cells.restore(entry) : this.#files.restore(entry),
+        onEmptied: () => {
+          this.#cells.draw();
+          this.#messages.clear();
+          this.#files.element.focus();
+        },
+      }),
+    );
     this.#cells.draw();
 
-    main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.refresh());
+    main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.folder.refresh());
     onDroppedFiles(open);
     receiveHandover((handover) => this.#receive(handover));
   }
@@ -91,7 +107,7 @@ class Scratch {
       body: () =>
         Promise.all(
           filled().map((editor) =>
-            editor instanceof SeedbookCell ? cellReport(editor) : renderMarkdown(editor.code),
+            editor instanceof SeedbookCell ? cellReport(editor) : editor.copy(),
           ),
         ),
     };
@@ -105,7 +121,7 @@ class Scratch {
     return [
       reportButton(work, report),
       button(workbookText("workbook.notebook"), saveNotebook),
-      ...transferButtons(work, this.#messages),
+      ...transferButtons(work, this.#messages, (names) => this.#files.folder.findUnkept(names)),
       button(t("scratch.clear"), () => this.#cells.clear(), "quiet"),
     ];
   }
@@ -115,6 +131,8 @@ class Scratch {
     this.#sources.add(cell);
     cell.addEventListener("seedbook-edit", () => python.expect(cell.code));
     cell.beforeRun = () => provideFilesFor(cell.code, this.#files.data.all);
+    const { runner } = cell;
+    cell.runner = (code, options) => this.#files.folder.keepingChanges(runner(code, options));
   }
 
   async #runAll(): Promise<void> {
@@ -126,7 +144,7 @@ class Scratch {
       break;
     }
     this.#runningAll = false;
-    await this.#files.refresh();
+    await this.#files.folder.refresh();
   }
 
   /** Stops at the first file that is refused, so that its message stays on screen. */
@@ -140,20 +158,39 @@ class Scratch {
 
   async #openNotebook(file: File): Promise<void> {
     checkSize(file.size, MAX_NOTEBOOK_MEGABYTES);
-    const cells = readNotebook(await file.text());
-    this.#cells.bringIn(cells, t("scratch.opened", { name: file.name, count: cells.length }));
+    const notebook = readNotebook(await file.text());
+    const { cells, files } = notebook;
+    await this.#bringIn(
+      notebook,
+      cells.length > 0 && t("scratch.opened", { name: file.name, count: cells.length }),
+      files.length > 0 && t("scratch.opened_files", { count: files.length }),
+    );
   }
 
   #receive({ code, files }: Handover): void {
-    void opening(files[0] ?? { name: "" }, this.#messages, () => {
-      let source = code;
-      for (const file of files) {
-        const name = this.#files.addBeside(file);
-        for (const quote of ["'", '"'])
-          source = source.replaceAll(quote + file.name + quote, () => quote + name + quote);
-      }
-      this.#cells.bringIn([{ kind: "code", source }], t("scratch.handed_over"));
+    void opening(files[0] ?? { name: "" }, this.#messages, () =>
+      this.#bringIn({ cells: [{ kind: "code", source: code }], files }, t("scratch.handed_over")),
+    );
+  }
+
+  /** Adds all of it or, where there is no room, none. */
+  async #bringIn({ cells, files }: Notebook, ...news: (string | false)[]): Promise<void> {
+    const { data, folder } = this.#files;
+    const unkept = await folder.findUnkept(files.map(({ name }) => name));
+    this.#cells.sheet.checkRoom(cells.length);
+    const { added, renamed, saved } = data.addBeside(files, unkept);
+    this.#files.sync();
+    const takeOutCells = this.#cells.append(
+      cells.map(({ kind, source }) => ({ kind, source: withNewNames(source, renamed) })),
+    );
+    await saved;
+    const undo = button(t("scratch.undo"), () => {
+      for (const name of added) data.remove(name);
+      this.#files.sync();
+      takeOutCells();
     });
+    const message = h("p", {}, news.filter(Boolean).join(" "));
+    this.#messages.show("success", message, ...renamedNotes(renamed), undo);
   }
 }
 

@@ -1,21 +1,13 @@
-import MarkdownIt from "markdown-it";
 import { h } from "../dom";
 import { drawOrExplain } from "../output/deferred";
-import { sanitize } from "../output/sanitize";
 import { button } from "../workbook/elements";
+import { MAX_PAGE_PARTS, toFragment, toHtml } from "./markdown";
 import { t } from "./strings";
 
-const markdown = new MarkdownIt({ html: true });
+/** How much is shown of a text that is too large to format. */
+const EXCERPT_LENGTH = 500;
 
-export async function renderMarkdown(source: string): Promise<DocumentFragment> {
-  const fragment = await sanitize(markdown.render(source));
-  // Imported text must not pass for the page's own buttons or messages.
-  for (const name of ["class", "data-run"])
-    for (const element of fragment.querySelectorAll(`[${name}]`)) element.removeAttribute(name);
-  for (const block of fragment.children)
-    if (!block.matches("pre")) block.setAttribute("dir", "auto");
-  return fragment;
-}
+const onPage = new Set<TextCell>();
 
 /** Markdown that is shown formatted, and edited as plain text. */
 export class TextCell extends HTMLElement {
@@ -29,7 +21,10 @@ export class TextCell extends HTMLElement {
     "aria-label": t("scratch.text.label"),
     placeholder: t("scratch.text.label"),
     hidden: true,
-    oninput: () => this.dispatchEvent(new CustomEvent("seedbook-edit", { bubbles: true })),
+    oninput: () => {
+      this.#source = this.#field.value;
+      this.dispatchEvent(new CustomEvent("seedbook-edit", { bubbles: true }));
+    },
     onkeydown: (event: KeyboardEvent) => {
       if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -40,16 +35,34 @@ export class TextCell extends HTMLElement {
     this.#field.hidden ? this.focus() : this.#finish(),
   );
 
+  /** The field holds it only while it is edited: even hidden, a field of many lines is slow. */
+  #source = "";
+  #drawn?: { source: string; html: string | null; parts: number };
+
   get code(): string {
-    return this.#field.value;
+    return this.#source;
   }
 
   set code(source: string) {
-    this.#field.value = source;
+    this.#source = source;
+    if (!this.#field.hidden) this.#field.value = source;
     this.#render();
   }
 
+  /** For a report: the whole text, formatted if the page can format it. */
+  async copy(): Promise<Node> {
+    this.#render();
+    const html = this.#drawn?.html;
+    return typeof html === "string" ? toFragment(html) : h("pre", { dir: "auto" }, this.code);
+  }
+
+  disconnectedCallback(): void {
+    onPage.delete(this);
+  }
+
   connectedCallback(): void {
+    onPage.add(this);
+    this.#render();
     if (this.hasChildNodes()) return;
     this.toolbar.prepend(this.#toggle);
     this.append(this.#view, this.#field, this.toolbar);
@@ -67,16 +80,33 @@ export class TextCell extends HTMLElement {
   }
 
   #setEditing(editing: boolean): void {
+    if (this.#field.hidden === editing) this.#field.value = editing ? this.#source : "";
     this.#field.hidden = !editing;
     this.#view.hidden = editing;
     this.#toggle.textContent = t(editing ? "scratch.text.finish" : "scratch.text.edit");
   }
 
   #render(): void {
+    const source = this.code;
+    const isDrawn = source === this.#drawn?.source && this.#drawn.html !== null;
+    if (!this.isConnected || isDrawn) return;
+    let room = MAX_PAGE_PARTS;
+    for (const other of onPage) if (other !== this) room -= other.#drawn?.parts ?? 0;
+    const drawn = { source, ...toHtml(source, room) };
+    this.#drawn = drawn;
     void drawOrExplain(this.#view, async () => {
-      this.#view.replaceChildren(await renderMarkdown(this.code));
+      const content = drawn.html === null ? unformatted(source) : [await toFragment(drawn.html)];
+      if (this.#drawn === drawn) this.#view.replaceChildren(...content);
     });
   }
+}
+
+function unformatted(source: string): Node[] {
+  const excerpt = source.slice(0, EXCERPT_LENGTH).split("\n", 5).join("\n");
+  return [
+    h("p", { class: "note warning" }, t("scratch.text.too_large")),
+    h("pre", { dir: "auto" }, excerpt, excerpt !== source && "…"),
+  ];
 }
 
 customElements.define("seedbook-text", TextCell);

@@ -1,10 +1,11 @@
 import { type NamedFile, type OutgoingCell, writeNotebook } from "../../storage/notebook/write";
-import { download } from "../dom";
+import { download, h } from "../dom";
+import { languageOf } from "../i18n";
 import { courseFilesFor, explainMissing } from "./data-files";
 import type { Messages } from "./elements";
 import { t } from "./strings";
 
-/** Saves cells as an .ipynb, with the data files that they name packed inside. */
+/** Saves cells as an .ipynb. All of the student's files go inside: code can compute a name. */
 export async function downloadNotebook(
   name: string,
   cells: OutgoingCell[],
@@ -18,11 +19,16 @@ export async function downloadNotebook(
   } catch (error) {
     return messages.show("danger", explainMissing(error as Error));
   }
-  const files = [...courseFiles, ...ownFiles.filter((file) => code.includes(file.name))];
+  const files = [...courseFiles, ...ownFiles];
   const text = writeNotebook(cells, files, {
     files: t("workbook.notebook.files"),
     micropip: t("workbook.notebook.micropip"),
   });
   download(`${name}.ipynb`, text, "application/x-ipynb+json");
-  if (/\bseedbook\b/.test(code)) messages.show("", t("workbook.notebook.needs_seedbook"));
+  const names = new Intl.ListFormat(languageOf()).format(files.map((file) => file.name));
+  const notes = [
+    files.length > 0 && t("workbook.notebook.holds", { names }),
+    /\bseedbook\b/.test(code) && t("workbook.notebook.needs_seedbook"),
+  ].flatMap((note) => (note ? h("p", {}, note) : []));
+  if (notes.length) messages.show("", ...notes);
 }

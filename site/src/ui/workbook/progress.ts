@@ -12,7 +12,7 @@ export class Progress {
     private readonly tasks: string[],
     private readonly onUpdate: (progress: Progress) => void = () => {},
   ) {
-    work.onChange((key) => key.startsWith("done:") && this.#update());
+    work.onChange(() => this.#update());
     this.#update();
   }
 

@@ -1,33 +1,30 @@
 /** Saves a cell as it is typed, and shows any other version of it that the student should see. */
-import { isRecord, type Version } from "../../storage/versions";
+import { CellCode, editIn } from "../../storage/cell-code";
+import type { Version } from "../../storage/versions";
 import type { Work } from "../../storage/work";
 import { h } from "../dom";
 import { languageOf } from "../i18n";
 import { button, codeBlock } from "./elements";
 import { t } from "./strings";
 
-export type Editor = HTMLElement & { code: string; readonly original: string };
+const MOST_SHOWN_RIVALS = 20;
 
-/** `base` is the lesson's own code at the time, which is how a new edition is noticed. */
-type SavedCode = { code: string; base: string };
-
-/** Null for anything but a student's own change. */
-export function editIn(value: unknown): SavedCode | null {
-  const { code, base } = isRecord(value) ? value : ({} as SavedCode);
-  return typeof code === "string" && typeof base === "string" && code !== base
-    ? { code, base }
-    : null;
-}
+export type Editor = HTMLElement & {
+  code: string;
+  readonly original: string;
+  beforeReset?: string | null;
+};
 
 export function saveCode(editor: Editor, id: string, work: Work): void {
-  const key = `code:${id}`;
   const { original } = editor;
-  const saved = () => editIn(work.get(key)) ?? { code: original, base: original };
+  const saved = new CellCode(work, id, original);
   const notices = h("div", { class: "versions", "aria-live": "polite" });
   editor.after(notices);
 
   function load() {
-    if (editor.code !== saved().code) editor.code = saved().code;
+    const { code, beforeReset } = saved;
+    if (editor.code !== code) editor.code = code;
+    editor.beforeReset = beforeReset;
     showOtherVersions();
   }
 
@@ -39,19 +36,12 @@ export function saveCode(editor: Editor, id: string, work: Work): void {
     });
   }
 
-  /** The code that it replaces stays on show until the student discards it. */
-  function adopt(code: string) {
-    void work.set(key, { code, base: original }, { keepCurrent: true });
-  }
-
   function editionNotice(): HTMLElement {
     return versionNotice(
       t("workbook.edition.changed"),
       original,
-      choice(t("workbook.edition.use"), () => adopt(original)),
-      choice(t("workbook.edition.keep"), () =>
-        work.set(key, { code: editor.code, base: original }),
-      ),
+      choice(t("workbook.edition.use"), () => saved.adopt(original)),
+      choice(t("workbook.edition.keep"), () => saved.keepDespiteNewEdition()),
     );
   }
 
@@ -60,39 +50,33 @@ export function saveCode(editor: Editor, id: string, work: Work): void {
       dateStyle: "medium",
       timeStyle: "short",
     });
-    const drop = () => rivals.map((rival) => work.dropRival(rival));
+    const drop = () => saved.discard(rivals);
     return versionNotice(
       t("workbook.rival.found", { when }),
       code,
-      choice(t("workbook.rival.use"), () => [adopt(code), drop()]),
+      choice(t("workbook.rival.use"), () => [saved.adopt(code), drop()]),
       choice(t("workbook.rival.discard"), drop),
     );
   }
 
   function showOtherVersions() {
-    const { code, base } = saved();
-    const rivals = new Map<string, Version[]>();
-    for (const rival of work.rivals(key)) {
-      const other = editIn(rival.value)?.code;
-      if (other === code || other === undefined) void work.dropRival(rival);
-      else rivals.set(other, [...(rivals.get(other) ?? []), rival]);
-    }
+    // The next ones appear as these are discarded.
+    const rivals = [...saved.rivals()].slice(0, MOST_SHOWN_RIVALS);
     notices.replaceChildren(
-      ...(base === original ? [] : [editionNotice()]),
-      ...[...rivals].map(([other, versions]) => rivalNotice(other, versions)),
+      ...(saved.hasNewEdition ? [editionNotice()] : []),
+      ...rivals.map(([other, versions]) => rivalNotice(other, versions)),
     );
   }
 
   editor.addEventListener("seedbook-edit", () => {
-    const { code } = editor;
-    const before = saved();
-    if (code === before.code) return;
-    void work.set(key, { code, base: code === original ? original : before.base });
-    if (saved().base !== before.base) showOtherVersions();
+    const { hasNewEdition } = saved;
+    if (typeof editor.beforeReset === "string") saved.reset();
+    else saved.type(editor.code);
+    if (saved.hasNewEdition !== hasNewEdition) showOtherVersions();
   });
   // What was typed while storage was still opening goes beside the saved code, not over it.
-  if (editor.code !== original) adopt(editor.code);
-  work.watch(key, load);
+  if (editor.code !== original) saved.adopt(editor.code);
+  saved.watch(load);
 }
 
 function versionNotice(text: string, code: string, ...buttons: HTMLElement[]): HTMLElement {
@@ -107,8 +91,8 @@ export function leftovers(work: Work, ids: Set<string>): HTMLElement {
     const listings = work
       .keys("code:")
       .filter((key) => !ids.has(key.slice("code:".length)))
-      .flatMap((key) => [work.get(key), ...work.rivals(key).map(({ value }) => value)])
-      .flatMap((value) => editIn(value)?.code ?? [])
+      .flatMap((key) => work.versions(key))
+      .flatMap(({ value }) => editIn(value)?.code ?? [])
       .map(codeBlock);
     section.hidden = listings.length === 0;
     section.replaceChildren(

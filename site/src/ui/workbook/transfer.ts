@@ -1,8 +1,10 @@
 /** Export and import of all the work on a course. */
 import { checkSize, FileError } from "../../storage/file-error";
+import type { Renamed } from "../../storage/file-names";
+import { type FindUnkept, importWork } from "../../storage/import-work";
 import type { Work } from "../../storage/work";
 import { MAX_WORK_MEGABYTES, readWorkFile, writeWorkFile } from "../../storage/work-file";
-import { download } from "../dom";
+import { download, h } from "../dom";
 import { button, fileButton, type Messages } from "./elements";
 import { t } from "./strings";
 
@@ -12,18 +14,29 @@ export async function exportWork(work: Work): Promise<void> {
   download(`${work.course}-work-${day}.json`, text, "application/json");
 }
 
-export function transferButtons(work: Work, messages: Messages): HTMLElement[] {
-  const importWork = ([file]: File[]) =>
+export function transferButtons(
+  work: Work,
+  messages: Messages,
+  findUnkept?: FindUnkept,
+): HTMLElement[] {
+  const open = ([file]: File[]) =>
     opening(file as File, messages, async (file) => {
       checkSize(file.size, MAX_WORK_MEGABYTES);
-      const saved = await work.merge(readWorkFile(await file.text(), work.course));
-      if (saved) messages.show("success", t("workbook.imported"));
-      else messages.show("warning", t("workbook.imported_unsaved"));
+      const versions = readWorkFile(await file.text(), work.course);
+      const { isSaved, renamed } = await importWork(work, versions, findUnkept);
+      const news = h("p", {}, t(isSaved ? "workbook.imported" : "workbook.imported_unsaved"));
+      messages.show(isSaved ? "success" : "warning", news, ...renamedNotes(renamed));
     });
   return [
     button(t("workbook.export"), () => exportWork(work)),
-    fileButton(t("workbook.import"), { accept: ".json" }, importWork),
+    fileButton(t("workbook.import"), { accept: ".json" }, open),
   ];
+}
+
+export function renamedNotes(renamed: Renamed): HTMLElement[] {
+  return [...renamed].map(([name, renamed]) =>
+    h("p", {}, t("workbook.renamed", { name, renamed })),
+  );
 }
 
 /** Runs `open`, and explains a file that it refuses. Resolves to whether it was opened. */
