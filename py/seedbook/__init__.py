@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from seedbook.analyses.variance import variance_sources as variance_sources
     from seedbook.api import Sweep as Sweep
     from seedbook.api import cluster_stability as cluster_stability
+    from seedbook.api import compare_models as compare_models
     from seedbook.api import seed_sweep as seed_sweep
     from seedbook.api import sweep_function as sweep_function
     from seedbook.audits import audit as audit
@@ -39,6 +40,7 @@ _MODULES = {
     "audit": "audits",
     "cluster_stability": "api",
     "compare": "analyses.comparison",
+    "compare_models": "api",
     "confusion_spread": "analyses.confusion",
     "fingerprint": "fingerprints",
     "inspect_table": "tables.reading",

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from seedbook.analyses.clusters import Agreement
+from seedbook.analyses.comparison import Comparison, Comparisons, compare, read_request
+from seedbook.analyses.gap import check_comparable
 from seedbook.analyses.summary import Summary, summarize
 from seedbook.codec.reading import decode_record
 from seedbook.codec.writing import MAX_BYTES, save_record
@@ -15,9 +17,11 @@ from seedbook.core.runs import Metric
 from seedbook.core.table import RunTable
 from seedbook.files import FilePath, read_file
 from seedbook.present.view import Result, View
+from seedbook.statistics.planning import PLANNED_SPLITS
 from seedbook.sweeps.clusterer import DEFAULT_K, plan_clusterer
 from seedbook.sweeps.estimator import plan_estimator
 from seedbook.sweeps.function import run_function
+from seedbook.sweeps.rivals import plan_rivals, read_models
 from seedbook.sweeps.scores import table_of_frame, table_of_grid
 
 if TYPE_CHECKING:
@@ -166,6 +170,54 @@ def seed_sweep(
         name=name,
     )
     return plan.run(n_jobs)
+
+
+def compare_models(
+    models: Mapping[str, Any],
+    X: Any,
+    y: Any,
+    *,
+    margin: float | None = None,
+    model_seeds: Seeds | None = None,
+    split_seeds: Seeds = PLANNED_SPLITS,
+    order_seeds: Seeds | None = None,
+    fresh_seeds: bool | None = None,
+    test_size: float = 0.25,
+    stratify: bool = False,
+    cv: Any = None,
+    groups: Any = None,
+    scoring: Any = None,
+    params: Mapping[str, Any] | None = None,
+    n_jobs: int | None = None,
+) -> Comparison | Comparisons:
+    """Sweep each of `models`, a dictionary of estimators by name, and `compare` them.
+
+    The plan is 25 shared splits with two fresh seeds on each, or one fit on each for a model that
+    has no seed. `result.sweep(name)` gives a model's runs. The other options are `seed_sweep`'s. A
+    count of `model_seeds` is for each split, and a list of them is shared by all splits.
+    """
+    named = read_models(models)
+    read_request(len(named), margin)
+    plans = plan_rivals(
+        Sweep,
+        named,
+        X,
+        y,
+        model_seeds=model_seeds,
+        split_seeds=split_seeds,
+        order_seeds=order_seeds,
+        fresh_seeds=fresh_seeds,
+        test_size=test_size,
+        stratify=stratify,
+        cv=cv,
+        groups=groups,
+        scoring=scoring,
+        params=params,
+    )
+    for plan in plans[1:]:
+        check_comparable(plans[0].table, plan.table)
+    first, second, *more = (plan.run(n_jobs) for plan in plans)
+    return compare(first, second, *more, margin=margin, names=list(named))
 
 
 def sweep_function(

@@ -4,8 +4,12 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+HEADER = ("Work", "Seedbook", "Baseline", "Ratio", "Target")
+
 
 def format_row(ratio):
+    if hasattr(ratio, "cells"):
+        return f"| {' | '.join(ratio.cells())} |"
     if ratio.at_most is not None:
         result, target = (
             f"{ratio.ours / ratio.baseline:.2f}x the baseline",
@@ -26,9 +30,10 @@ def main():
     if unknown := set(sys.argv[1:]) - set(topics):
         sys.exit(f"No benchmark {', '.join(unknown)}. Choose from: {', '.join(topics)}.")
     for topic in sys.argv[1:] or topics:
-        print(f"\n### {topic}\n\n| Work | Seedbook | Baseline | Ratio | Target |")
-        print("| --- " * 5 + "|")
-        for ratio in import_module(f"bench.{topic}").measure():
+        module = import_module(f"bench.{topic}")
+        header = getattr(module, "HEADER", HEADER)
+        print(f"\n### {topic}\n\n| {' | '.join(header)} |\n{'| --- ' * len(header)}|")
+        for ratio in module.measure():
             print(format_row(ratio), flush=True)
 
 

@@ -22,6 +22,26 @@ class Ratio:
         return not (too_slow or too_costly)
 
 
+@dataclass(frozen=True)
+class Rate:
+    """A share of simulated samples, with its target."""
+
+    case: str
+    measure: str
+    share: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def cells(self):
+        limits = [("≥", self.at_least, 1), ("≤", self.at_most, -1)]
+        targets = [
+            f"{sign} {limit:.0%}" + " **missed**" * bool(side * (self.share - limit) < -1e-9)
+            for sign, limit, side in limits
+            if limit is not None
+        ]
+        return [self.case, self.measure, f"{self.share:.1%}", ", ".join(targets)]
+
+
 def best_times(*functions, repeats=3):
     """Each function's shortest time. They take turns, so that drift reaches all alike."""
     times = [[] for _ in functions]

@@ -49,7 +49,7 @@ def compare(
     margin: float | None = None,
     names: Sequence[str] | None = None,
 ) -> Comparison | Comparisons:
-    """Is one model really better? The sweeps must share their data, splits and metric.
+    """Is one model really better? The sweeps must share their rows, splits and metric.
 
     `margin` is the largest gap that you would not care about; without it, the verdict is never
     "equivalent". Three or more sweeps give every pair, with Holm's correction.
@@ -58,14 +58,12 @@ def compare(
     for sweep in sweeps:
         facts.check_sweep(sweep, "compare")
     sweeps = tuple(map(facts.as_drawn, sweeps))
-    if len(sweeps) > MOST_MODELS:
-        raise SeedbookError(t("compare.error.too_many", count=len(sweeps), limit=MOST_MODELS))
-    margin = _read_margin(margin)
+    margin = read_request(len(sweeps), margin)
     named = dict(zip(_read_names(sweeps, names), sweeps, strict=True))
     pairs = []
     for first, second in combinations(named, 2):
         gap = measure_gap(named[first], named[second])
-        p_value = gap.uncertainty.p_value(gap.difference)
+        p_value = gap.evidence.p_value(gap.difference)
         pairs.append(Comparison(named[first], named[second], (first, second), margin, gap, p_value))
     if not more:
         return pairs[0]
@@ -73,7 +71,10 @@ def compare(
     return Comparisons(sweeps, tuple(named), tuple(replace(x, p_value=p) for x, p in adjusted))
 
 
-def _read_margin(margin: Any) -> float | None:
+def read_request(n_models: int, margin: Any) -> float | None:
+    """The margin, if it and the number of models can be used."""
+    if n_models > MOST_MODELS:
+        raise SeedbookError(t("compare.error.too_many", count=n_models, limit=MOST_MODELS))
     if margin is None:
         return None
     if isinstance(margin, bool) or not isinstance(margin, Real) or not 0 < float(margin) < math.inf:

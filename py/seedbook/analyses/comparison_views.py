@@ -22,9 +22,10 @@ from seedbook.present.wording import (
     some,
     versions_used,
 )
+from seedbook.statistics.planning import PLANNED_SPLITS
 from seedbook.statistics.spread import split_means
 
-_RECOMMENDED_SPLITS = 30
+_ROUNDING = 1e-13
 _MOST_GAP_LANES = 10
 _COLOURS = (BLUE, ORANGE, GREEN)
 
@@ -73,9 +74,10 @@ def _sentence(pair: Pair) -> str:
     # A winner is named first, and the gap is told from its side.
     first, second = (1, 0) if pair.verdict == "b_better" else (0, 1)
     sign = -1 if first else 1
-    low, high = sorted([sign * pair.low, sign * pair.high])
+    low, high = sorted(sign * end for end in pair.gap.evidence.interval(pair.difference))
+    verdict = "better" if pair.verdict.endswith("better") else pair.verdict
     claim = t(
-        f"compare.sentence.{'better' if pair.verdict.endswith('better') else pair.verdict}",
+        f"compare.sentence.{verdict}{'.no_interval' if pair.withheld else ''}",
         a=pair.names[first],
         b=pair.names[second],
         metric=metric_name(pair.a.metric.name),
@@ -102,29 +104,36 @@ def _scoped(claim: str, pairs: Sequence[Pair]) -> str:
 
 def _method(pair: Pair) -> str:
     first, second = pair.gap.grids
-    return t(
+    method = t(
         f"compare.method.{pair.method}",
         splits=len(first),
         seeds_a=first[0].size,
         seeds_b=second[0].size,
     )
+    by_rows = len(pair.gap.evidence.accounts) > 1
+    return f"{method} {t('compare.method.rows_too')}" if by_rows else method
 
 
 def _advice(pair: Pair) -> list[str]:
     """After "cannot tell": what this experiment could have found, and what would settle it."""
     if pair.verdict != "cannot_tell":
         return []
-    if not pair.standard_error:
-        return [t("compare.note.identical")]
+    if not pair.difference and pair.standard_error <= _ROUNDING * abs(pair.a.mean):
+        return [t("compare.note.identical" if pair.margin is None else "compare.note.tied")]
     notes = [t("compare.note.detectable", gap=amount(pair.detectable))]
+    if not pair.difference:
+        return notes
     count, growing = pair.gap.needed_for(pair.difference)
-    if pair.difference:
-        what = "never" if count is None else "needed"
-        key = f"compare.note.{what}.{'_'.join(growing)}"
-        notes.append(t(key, count=count, gap=amount(abs(pair.difference))))
-    if pair.method == "corrected_t" and len(pair.gap.grids[0]) < _RECOMMENDED_SPLITS:
-        notes.append(t("compare.note.few_splits", count=_RECOMMENDED_SPLITS))
-    return notes
+    what, gap = "_".join(growing), amount(abs(pair.difference))
+    if count is not None:
+        notes.append(t(f"compare.note.needed.{what}", count=count, gap=gap))
+    elif not pair.gap.evidence.could_settle(pair.difference):
+        return [*notes, t(f"compare.note.never.{what}", gap=gap)]
+    elif pair.method == "corrected_t" and (splits := len(pair.gap.grids[0])) < PLANNED_SPLITS:
+        notes.append(t("compare.note.few_splits", splits=splits, count=PLANNED_SPLITS))
+    else:
+        notes.append(t("compare.note.unlikely", gap=gap))
+    return [*notes, t("compare.note.look_once")]
 
 
 def _cautions(names: Sequence[str], sweeps: Sequence[RunTable], pairs: Sequence[Pair]) -> list[str]:
@@ -144,7 +153,10 @@ def _cautions(names: Sequence[str], sweeps: Sequence[RunTable], pairs: Sequence[
         notes.append(t("compare.note.incomplete"))
     if any(pair.method == "rows_and_seeds" and is_series(pair.a, pair.b) for pair in pairs):
         notes.append(t("compare.note.series"))
-    return [*notes, *facts.data_notes(sweeps[0])]
+    if len({sweep.data.x_fingerprint for sweep in sweeps if sweep.data}) > 1:
+        notes.append(t("compare.note.features"))
+    notes += [pair.withheld for pair in pairs if pair.withheld]
+    return list(dict.fromkeys([*notes, *(n for sweep in sweeps for n in facts.data_notes(sweep))]))
 
 
 def _versions(sweeps: Sequence[RunTable]) -> list[str]:
@@ -186,7 +198,8 @@ def _gap_chart(pairs: Sequence[Pair]) -> Chart:
     for pair in pairs:
         first, second = pair.gap.grids
         per_split = split_means(first) - split_means(second) if len(first) > 1 else np.empty(0)
-        interval = (pair.low, pair.difference, pair.high)
+        low, high = pair.low, pair.high
+        interval = None if low is None or high is None else (low, pair.difference, high)
         colour = GREY if len(per_split) else BLUE
         lanes.append(Lane(_difference_name(pair), per_split.tolist(), interval, colour))
     axis = t("compare.table.gaps", metric=facts.metric_title(pairs[0].a))

@@ -1,25 +1,20 @@
 """The gap between two sweeps and its uncertainty, by the method that their design calls for."""
 
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from seedbook.analyses.facts import complete_grid, has_unknown_rows
+from seedbook.analyses.evidence import groups_of, scores_of, why_withheld
+from seedbook.analyses.facts import has_unknown_rows
 from seedbook.analyses.row_luck import fixed_split_luck
 from seedbook.core.identity import same_targets, split_digests
 from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.statistics.spread import Floats, complete_levels, split_means
-from seedbook.statistics.uncertainty import (
-    Source,
-    Uncertainty,
-    fixed_split_terms,
-    seed_terms,
-    split_term,
-)
+from seedbook.statistics.resampling import evidence_over_splits
+from seedbook.statistics.spread import Floats, complete_levels
+from seedbook.statistics.uncertainty import Evidence, Source, Uncertainty, fixed_split_terms
 
 Method = Literal["corrected_t", "rows_and_seeds", "welch"]
 
@@ -29,7 +24,9 @@ class Gap:
     method: Method
     #: The scores that were compared. Splits or seeds that lack a score are left out.
     grids: tuple[Floats, Floats]
-    uncertainty: Uncertainty
+    evidence: Evidence
+    #: Why there is no interval, if there is none.
+    withheld: str | None = None
 
     @property
     def means(self) -> tuple[float, float]:
@@ -47,27 +44,36 @@ class Gap:
         if self.method == "corrected_t":
             choices = [("splits",), ("splits", "seeds")]
         for growing in choices:
-            if count := self.uncertainty.count_needed(gap, growing):
+            if count := self.evidence.count_needed(gap, growing):
                 return count, growing
         return None, choices[0]
 
 
-def measure_gap(a: RunTable, b: RunTable) -> Gap:
+def check_comparable(a: RunTable, b: RunTable) -> None:
     _check_same_metric(a, b)
     _check_same_data(a, b)
+
+
+def measure_gap(a: RunTable, b: RunTable) -> Gap:
+    check_comparable(a, b)
     for sweep in (a, b):
         if has_unknown_rows(sweep) and all("split_digest" in run.extras for run in sweep.scored):
             raise SeedbookError(t("compare.error.averaged_splits"))
     rows_of_b = _matching_splits(a, b)
-    if len(rows_of_b) > 1:
-        return _gap_over_splits(a, b, rows_of_b)
-    grids = complete_grid(a), complete_grid(b)
-    if terms := fixed_split_luck(a, b):
-        return Gap("rows_and_seeds", grids, Uncertainty(terms))
+    gap = _gap_over_splits(a, b, rows_of_b) if len(rows_of_b) > 1 else _gap_on_one_split(a, b)
+    # Two models that tie may differ on other rows. A model cannot differ from itself.
+    return replace(gap, evidence=Evidence(gap.evidence.accounts), withheld=None) if a is b else gap
+
+
+def _gap_on_one_split(a: RunTable, b: RunTable) -> Gap:
+    models = scores_of(a), scores_of(b)
+    grids = models[0].grid, models[1].grid
+    if evidence := fixed_split_luck(a, b, models):
+        return Gap("rows_and_seeds", grids, evidence)
     if min(grid.size for grid in grids) < 2:
         raise SeedbookError(t("compare.error.one_score"))
     terms = (*fixed_split_terms(grids[0]), *fixed_split_terms(grids[1]))
-    return Gap("welch", grids, Uncertainty(terms))
+    return Gap("welch", grids, Evidence((Uncertainty(terms),)))
 
 
 def _gap_over_splits(a: RunTable, b: RunTable, rows_of_b: list[int]) -> Gap:
@@ -78,16 +84,13 @@ def _gap_over_splits(a: RunTable, b: RunTable, rows_of_b: list[int]) -> Gap:
     assert n_train and n_test
     if others:
         raise SeedbookError(t("compare.error.sizes_differ"))
-    scores = a.scores, b.scores[rows_of_b]
-    levels = [complete_levels(each) for each in scores]
-    shared = np.intersect1d(levels[0][0], levels[1][0])
+    in_a, in_b = (set(complete_levels(sweep.scores)[0]) for sweep in (a, b))
+    shared = [row for row in sorted(in_a) if rows_of_b[row] in in_b]
     if len(shared) < 2:
         raise SeedbookError(t("compare.error.few_splits", count=len(shared)))
-    first, second = (s[np.ix_(shared, *kept[1:])] for s, kept in zip(scores, levels, strict=True))
-    per_split = split_means(first) - split_means(second)
-    shared_seeds = (grid for grid, s in ((first, a), (second, b)) if not s.design.nested)
-    terms = split_term(per_split, n_train, n_test), *chain(*map(seed_terms, shared_seeds))
-    return Gap("corrected_t", (first, second), Uncertainty(terms))
+    models = scores_of(a, shared), scores_of(b, [rows_of_b[row] for row in shared])
+    evidence = evidence_over_splits(models, n_train, n_test, groups_of(a, b))
+    return Gap("corrected_t", (models[0].grid, models[1].grid), evidence, why_withheld(*models))
 
 
 def _check_same_metric(a: RunTable, b: RunTable) -> None:
@@ -105,8 +108,6 @@ def _check_same_data(a: RunTable, b: RunTable) -> None:
         return
     if first.n_rows != second.n_rows:
         raise SeedbookError(t("compare.error.rows", a=first.n_rows, b=second.n_rows))
-    if first.x_fingerprint != second.x_fingerprint:
-        raise SeedbookError(t("compare.error.features"))
     if not same_targets(a, b):
         raise SeedbookError(t("compare.error.targets"))
 

@@ -1,23 +1,29 @@
 """With one fixed split: how much of a gap between two models is the luck of the test rows."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from seedbook.analyses.evidence import groups_of
 from seedbook.analyses.facts import complete_grid, complete_runs
 from seedbook.core.table import RunTable
 from seedbook.estimators.scoring import read_scoring
 from seedbook.statistics.anova import Anova
-from seedbook.statistics.classes import ClassCounts
-from seedbook.statistics.spread import Floats, split_means
-from seedbook.statistics.uncertainty import Term, fixed_split_terms, seed_terms, variance_of
-
-#: A metric of (truth, what a run answered, how often each row counts).
-Weighted = Callable[[NDArray[Any], NDArray[Any], Floats], float]
+from seedbook.statistics.fixed_split import evidence_on_one_split
+from seedbook.statistics.resampling import Scores
+from seedbook.statistics.spread import Floats
+from seedbook.statistics.uncertainty import (
+    UNSEEN_ROWS,
+    Evidence,
+    Term,
+    Uncertainty,
+    fixed_split_terms,
+    variance_of,
+)
 
 _RESAMPLES = 200
 #: More seeds add nothing to what the resamples say about the rows.
@@ -27,25 +33,15 @@ _STRETCHES = 10
 #: In standard errors of a correlation. Independent rows pass it about once in 4,000 times.
 _ALIKE = 3.5
 
-_ROW_SCORES: dict[str, Callable[[NDArray[Any], NDArray[Any]], NDArray[Any]]] = {
-    "accuracy": np.equal,
-    "neg_mean_absolute_error": lambda truth, predicted: np.abs(truth - predicted),
-    "neg_mean_squared_error": lambda truth, predicted: (truth - predicted) ** 2,
-}
 
-
-def fixed_split_luck(a: RunTable, b: RunTable) -> tuple[Term, ...] | None:
-    """The terms of the gap's variance, or None if the sweeps kept too little to tell."""
+def fixed_split_luck(a: RunTable, b: RunTable, models: tuple[Scores, Scores]) -> Evidence | None:
+    """None if the sweeps kept too little to tell."""
     if not (_has_rows(a) and _has_rows(b)):
         return None
     units = _units(a, b)
-    if (n_units := int(units.max()) + 1) < 2:
+    if units.max() < 1:
         return None
-    if a.metric.scoring not in _ROW_SCORES:
-        return _resampled_terms(a, b, units)
-    table_a, table_b = _row_table(a, units), _row_table(b, units)
-    gaps = split_means(table_a) - split_means(table_b)
-    return Term("rows", variance_of(gaps), n_units), *seed_terms(table_a), *seed_terms(table_b)
+    return evidence_on_one_split(models, units) or _resampled_evidence(a, b, units)
 
 
 def _has_rows(sweep: RunTable) -> bool:
@@ -64,21 +60,15 @@ def _truth(sweep: RunTable) -> NDArray[Any]:
 def _units(a: RunTable, b: RunTable) -> NDArray[np.intp]:
     """What is drawn independently: each test row, its whole group, or a stretch of a series."""
     test = a.splits.indices[0].test
-    groupings = [
-        np.unique(sweep.data.groups[test], return_inverse=True)[1]
-        for sweep in (a, b)
-        if sweep.data and sweep.data.groups is not None
-    ]
-    if groupings:
-        return min(groupings, key=lambda units: int(units.max()))
+    if (groups := groups_of(a, b)) is not None:
+        return np.unique(groups[test], return_inverse=True)[1]
     rows = np.arange(len(test))
     return rows * _STRETCHES // len(test) if is_series(a, b) else rows
 
 
 def is_series(a: RunTable, b: RunTable) -> bool:
     """Whether ungrouped test rows are consecutive, and neighbours favour the same model."""
-    grouped = any(sweep.data and sweep.data.groups is not None for sweep in (a, b))
-    if grouped or (np.diff(a.splits.indices[0].test) != 1).any():
+    if groups_of(a, b) is not None or (np.diff(a.splits.indices[0].test) != 1).any():
         return False
     if any(run.predictions is None for run in (*a.scored, *b.scored)):
         return False
@@ -92,30 +82,15 @@ def is_series(a: RunTable, b: RunTable) -> bool:
 def _mean_row_scores(sweep: RunTable) -> Floats:
     assert sweep.data
     truth = _truth(sweep)
-    row_score = _ROW_SCORES["accuracy" if sweep.data.classes else "neg_mean_absolute_error"]
     total = np.zeros(len(truth))
     for run in sweep.scored:
         assert run.predictions is not None
-        total += row_score(truth, run.predictions)
+        total += truth == run.predictions if sweep.data.classes else abs(truth - run.predictions)
     return total / len(sweep.scored)
 
 
-def _row_table(sweep: RunTable, units: NDArray[np.intp]) -> Floats:
-    """(units, model seeds[, order seeds]), with each run's score as the mean of its column."""
-    truth, row_score = _truth(sweep), _ROW_SCORES[str(sweep.metric.scoring)]
-    n_units = int(units.max()) + 1
-    runs = complete_runs(sweep)
-    table = np.empty((n_units, len(runs)))
-    for column, run in enumerate(runs):
-        assert run.predictions is not None
-        scores = row_score(truth, run.predictions)
-        mean = scores.mean()
-        table[:, column] = mean + np.bincount(units, scores - mean) * n_units / len(units)
-    return table.reshape(n_units, *complete_grid(sweep).shape[1:])
-
-
-def _resampled_terms(a: RunTable, b: RunTable, units: NDArray[np.intp]) -> tuple[Term, ...] | None:
-    """The same terms for a metric that is no mean over rows, from a bootstrap of the rows."""
+def _resampled_evidence(a: RunTable, b: RunTable, units: NDArray[np.intp]) -> Evidence | None:
+    """For any other of scikit-learn's metrics, such as ROC AUC: a bootstrap of the rows."""
     tables = [_resampled_scores(sweep, units) for sweep in (a, b)]
     defined = np.isfinite(np.hstack(tables)).all(axis=1)
     if defined.sum() < _RESAMPLES / 2:
@@ -132,12 +107,18 @@ def _resampled_terms(a: RunTable, b: RunTable, units: NDArray[np.intp]) -> tuple
             counted = noise * term.count / grid.size if position == 0 else 0.0
             terms.append(replace(term, each=max(0.0, term.each - counted)))
     count = min(int(units.max()) + 1, int(defined.sum()))
-    return Term("rows", max(0.0, of_rows) * count, count), *terms
+    freedom, reach = count - 1, 0.0
+    if a.data and a.data.classes:
+        # A resample repeats the rows that it has: a rare class's few, and none of another kind.
+        sizes = np.bincount(_truth(a))
+        freedom = min(freedom, max(1, int(sizes.sum() - sizes.max()) - 1))
+        reach = UNSEEN_ROWS / (len(units) + UNSEEN_ROWS)
+    rows = Term("rows", max(0.0, of_rows) * count, count, own_freedom=freedom)
+    return Evidence((Uncertainty((rows, *terms)),), (reach, reach))
 
 
 def _resampled_scores(sweep: RunTable, units: NDArray[np.intp]) -> Floats:
     """(resamples, runs). Every sweep gets the same resamples, which pairs them."""
-    truth, metric = _truth(sweep), _weighted_metric(sweep)
     runs = complete_runs(sweep)
     chosen = np.linspace(0, len(runs) - 1, min(len(runs), _MOST_RESAMPLED_RUNS)).astype(int)
     answers: list[Any] = [
@@ -149,68 +130,26 @@ def _resampled_scores(sweep: RunTable, units: NDArray[np.intp]) -> Floats:
         # A resample that lacks a class has an undefined score, and is left out.
         warnings.simplefilter("ignore")
         return np.array(
-            [
-                [metric(truth, answer, weights) for answer in answers]
-                for weights in _resamples(units)
-            ]
+            [[_score(sweep, answer, rows) for answer in answers] for rows in _resamples(units)]
         )
 
 
-def _resamples(units: NDArray[np.intp]) -> Iterator[Floats]:
+def _resamples(units: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
     n_units = int(units.max()) + 1
     generator = np.random.RandomState(0)
     for _ in range(_RESAMPLES):
         drawn = generator.randint(n_units, size=n_units, dtype=np.int32)
-        yield np.bincount(drawn, minlength=n_units)[units].astype(np.float64)
+        yield np.repeat(np.arange(len(units)), np.bincount(drawn, minlength=n_units)[units])
 
 
-def _weighted_metric(sweep: RunTable) -> Weighted:
-    """The usual metrics skip scikit-learn's checks, which would cost seconds over all resamples."""
+def _score(sweep: RunTable, answer: NDArray[Any], rows: NDArray[np.intp]) -> float:
     assert sweep.data
-    scoring, classes = str(sweep.metric.scoring), sweep.data.classes
-    if scoring in _REGRESSION_METRICS:
-        return _REGRESSION_METRICS[scoring]
-    if classes and scoring in _CLASS_METRICS:
-        return lambda truth, predicted, weights: float(
-            _CLASS_METRICS[scoring](
-                ClassCounts.of(truth, predicted, len(classes), weights), classes
-            )
-        )
-    scorer = read_scoring(scoring)
-    labels = None if classes is None else np.array(classes)
-
-    def by_scikit_learn(truth: NDArray[Any], answer: NDArray[Any], weights: Floats) -> float:
-        rows = np.repeat(np.arange(len(truth)), weights.astype(np.intp))
-        truth, answer = truth[rows], answer[rows]
-        if labels is not None:
-            truth, answer = labels[truth], labels[answer] if scorer.reads_predictions else answer
-        try:
-            return float(scorer.apply(truth, answer))
-        except ValueError:
-            return np.nan
-
-    return by_scikit_learn
-
-
-def _mean_square(errors: Floats, weights: Floats) -> np.float64:
-    return np.float64(weights @ errors**2 / weights.sum())
-
-
-def _r2(truth: Floats, predicted: Floats, weights: Floats) -> float:
-    spread = _mean_square(truth - weights @ truth / weights.sum(), weights)
-    return float(1 - _mean_square(truth - predicted, weights) / spread)
-
-
-_REGRESSION_METRICS: dict[str, Weighted] = {
-    "r2": _r2,
-    "neg_root_mean_squared_error": lambda truth, predicted, weights: float(
-        np.sqrt(_mean_square(truth - predicted, weights))
-    ),
-}
-_CLASS_METRICS: dict[str, Callable[[ClassCounts, tuple[Any, ...]], Any]] = {
-    "balanced_accuracy": lambda counts, _: np.nanmean(counts.recall),
-    "f1_macro": lambda counts, _: np.nanmean(counts.f1),
-    "f1": lambda counts, classes: np.nan_to_num(counts.f1[classes.index(1)]),
-    "precision": lambda counts, classes: np.nan_to_num(counts.precision[classes.index(1)]),
-    "recall": lambda counts, classes: np.nan_to_num(counts.recall[classes.index(1)]),
-}
+    scorer = read_scoring(sweep.metric.scoring)
+    truth, answer = _truth(sweep)[rows], answer[rows]
+    if sweep.data.classes is not None:
+        labels = np.array(sweep.data.classes)
+        truth, answer = labels[truth], labels[answer] if scorer.reads_predictions else answer
+    try:
+        return float(scorer.apply(truth, answer))
+    except ValueError:
+        return np.nan

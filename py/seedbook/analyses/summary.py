@@ -1,9 +1,10 @@
 """What one sweep says: its mean and how sure that is, its spread, and what to beware of."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seedbook.analyses import facts
+from seedbook.analyses.evidence import groups_of, scores_of, why_withheld
 from seedbook.analyses.extras import SearchChoices, extra_notes, extra_tables
 from seedbook.core.limits import is_integer
 from seedbook.core.runs import Run
@@ -14,11 +15,15 @@ from seedbook.i18n import t
 from seedbook.present.charts.dots import dot_plot
 from seedbook.present.view import Result, Table, View
 from seedbook.present.wording import amount, between, metric_name, number, percent, versions_used
-from seedbook.statistics.spread import expected_maximum, split_means
-from seedbook.statistics.uncertainty import Uncertainty, fixed_split_terms, seed_terms, split_term
+from seedbook.statistics.influence import commonest_class_score
+from seedbook.statistics.resampling import Scores, evidence_over_splits, share_of_rows
+from seedbook.statistics.spread import expected_maximum
+from seedbook.statistics.uncertainty import Evidence, Uncertainty, fixed_split_terms
 
 #: How many tries the table imagines someone making before they report the best.
 _USUAL_TRIES = 5
+#: A score is near the baseline if it leads by no more than this, or than its interval reaches.
+_NEAR_BASELINE = 0.05
 #: The least and the most that metrics can be, by how their names start.
 _BOUNDS = {
     ("accuracy", "balanced_accuracy", "average_precision", "roc_auc"): (0.0, 1.0),
@@ -39,9 +44,13 @@ class Summary(Result):
     max: float
     median: float
     std: float
-    #: The 95% interval for the mean. None for one run, or for splits of unknown sizes.
+    #: The 95% interval for the mean. None for one run, and where it is `withheld`.
     low: float | None
     high: float | None
+    #: Why several runs give no interval, if they give none.
+    withheld: str | None
+    #: The score of always answering the commonest class, for a metric of predicted classes.
+    baseline: float | None
     #: The chance that one more run falls between min and max. None if several things vary.
     range_coverage: float | None
     outliers: tuple[Run, ...]
@@ -68,14 +77,17 @@ class Summary(Result):
         if not self.n:
             return View(t("summary.sentence.empty"), facts.run_notes(sweep))
         cautions = [*facts.run_notes(sweep), *facts.outlier_notes(sweep, self.outliers)]
-        notes = [*cautions, *facts.seed_notes(sweep), *facts.data_notes(sweep)]
+        notes = [
+            *cautions,
+            *self._baseline_notes(),
+            *facts.seed_notes(sweep),
+            *facts.data_notes(sweep),
+        ]
         notes += extra_notes(sweep)
-        if "split" in sweep.varied and sweep.splits.n_train is None:
-            notes.append(t("summary.note.sizes_unknown"))
         versions = versions_used(sweep.versions)
         view = View(
             self._sentence(),
-            [*notes, *filter(None, [versions])],
+            [*notes, *filter(None, [self.withheld, versions])],
             [dot_plot(sweep)],
             [self._table(), *extra_tables(sweep)],
         )
@@ -113,12 +125,19 @@ class Summary(Result):
         return "split" if sweep.varied == ("split",) else "crossed"
 
     def _interval_sentence(self) -> str:
-        if self.low is None or self.low == self.high:
-            return ""
+        if self.low is None:
+            return self.withheld or ""
         fixed = "split" not in self.sweep.varied
         key = "summary.interval.fixed_split" if fixed else "summary.interval"
         key = "summary.interval.seeds" if facts.has_unknown_rows(self.sweep) else key
         return t(key, low=number(self.low), high=number(self.high))
+
+    def _baseline_notes(self) -> list[str]:
+        reach = 0.0 if self.low is None else self.mean - self.low
+        if self.baseline is None or self.mean - self.baseline > max(_NEAR_BASELINE, reach):
+            return []
+        metric = metric_name(self.sweep.metric.name)
+        return [t("summary.note.baseline", metric=metric, baseline=number(self.baseline))]
 
     def _reported_cautions(self) -> list[str]:
         """What a reader of the report must be told, without the advice to its writer."""
@@ -129,7 +148,8 @@ class Summary(Result):
             "summary.report.outliers": len(self.outliers),
         }
         said = [t(key, count=count) for key, count in counts.items() if count]
-        return said + [t("summary.report.no_effect")] * self.seed_had_no_effect
+        said += [t("summary.report.no_effect")] * self.seed_had_no_effect
+        return said + self._baseline_notes()
 
     def _table(self) -> Table:
         rows = [[t("summary.row.runs"), str(self.n)], [t("summary.row.mean"), number(self.mean)]]
@@ -156,8 +176,11 @@ class Summary(Result):
 def summarize(sweep: RunTable) -> Summary:
     sweep = facts.as_drawn(sweep)
     n = len(sweep.scored)
-    uncertainty = _uncertainty(sweep) if n > 1 else None
-    low, high = _possible(sweep, *uncertainty.interval(sweep.mean)) if uncertainty else (None, None)
+    model = scores_of(sweep) if n else None
+    evidence = _evidence(sweep, model) if model and n > 1 else None
+    low = high = None
+    if isinstance(evidence, Evidence):
+        low, high = _possible(sweep, *evidence.interval(sweep.mean))
     return Summary(
         sweep,
         n,
@@ -168,6 +191,8 @@ def summarize(sweep: RunTable) -> Summary:
         sweep.std,
         low,
         high,
+        withheld=evidence if isinstance(evidence, str) else None,
+        baseline=commonest_class_score(model.answers) if model and model.answers else None,
         range_coverage=(n - 1) / (n + 1) if len(sweep.varied) == 1 and n > 1 else None,
         outliers=facts.outlying_runs(sweep),
         seed_had_no_effect=facts.seed_had_no_effect(sweep),
@@ -183,14 +208,22 @@ def _possible(sweep: RunTable, low: float, high: float) -> tuple[float, float]:
     return low, high
 
 
-def _uncertainty(sweep: RunTable) -> Uncertainty | None:
-    grid = facts.complete_grid(sweep)
+def _evidence(sweep: RunTable, model: Scores) -> Evidence | str:
+    """Or why there is too little of it for an interval."""
+    over_splits = "split" in sweep.varied
     n_train, n_test = sweep.splits.n_train, sweep.splits.n_test
-    if "split" not in sweep.varied:
-        terms = fixed_split_terms(grid)
-    elif len(grid) > 1 and n_train and n_test:
-        terms = [split_term(split_means(grid), n_train, n_test)]
-        terms += [] if sweep.design.nested else seed_terms(grid)
-    else:
-        return None
-    return Uncertainty(tuple(terms)) if terms else None
+    if (len(model.grid) if over_splits else model.grid.size) < 2:
+        return t("summary.withheld.few_runs")
+    if not over_splits:
+        of_seeds = Uncertainty(tuple(fixed_split_terms(model.grid)))
+        return Evidence((of_seeds,)) if of_seeds.standard_error else t("summary.withheld.no_spread")
+    if not (n_train and n_test):
+        return t("summary.note.sizes_unknown")
+    if reason := why_withheld(model):
+        return reason
+    evidence = evidence_over_splits([model], n_train, n_test, groups_of(sweep))
+    is_share = sweep.metric.name == "accuracy" and 0 <= sweep.min <= sweep.max <= 1
+    if is_share and model.answers is None:
+        of_rows = share_of_rows(sweep.mean, n_train + n_test)
+        return replace(evidence, accounts=(*evidence.accounts, of_rows))
+    return evidence

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from seedbook.analyses import facts
+from seedbook.analyses.evidence import scores_of
 from seedbook.core.runs import Run
 from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
@@ -16,7 +17,9 @@ from seedbook.present.charts.parts import BLUE, GREEN, ORANGE
 from seedbook.present.view import Chart, Result, Table, View
 from seedbook.present.wording import amount, between, metric_name, versions_used
 from seedbook.statistics.anova import Anova, Weights
-from seedbook.statistics.spread import Floats
+from seedbook.statistics.influence import row_step
+from seedbook.statistics.spread import Floats, least_step
+from seedbook.statistics.tails import rests_on_few_rows
 
 _FEWEST_LEVELS = 3
 _ENOUGH_LEVELS = 10
@@ -25,7 +28,7 @@ _COLOURS = {"split": ORANGE, "model": BLUE, "order": GREEN}
 
 @dataclass(frozen=True)
 class Estimate:
-    """With its 95% interval, which is None when a factor has fewer than three levels."""
+    """With its 95% interval, which is None where the result says that it is `withheld`."""
 
     value: float
     low: float | None
@@ -52,6 +55,8 @@ class VarianceSources(Result):
     outliers: tuple[Run, ...]
     #: The scores that were analysed: all, unless runs failed or were stopped.
     grid: Floats
+    #: Why there are no intervals, if there are none.
+    withheld: str | None
 
     def view(self) -> View:
         sweep = self.sweep
@@ -100,8 +105,8 @@ class VarianceSources(Result):
         if self.grid.size < len(self.sweep.scored):
             notes.append(t("variance.note.incomplete", shape=self._shape()))
         fewest = min(length for length in self.grid.shape if length > 1)
-        if fewest < _FEWEST_LEVELS:
-            notes.append(t("variance.note.no_intervals"))
+        if self.withheld:
+            notes.append(self.withheld)
         elif fewest < _ENOUGH_LEVELS:
             notes.append(t("variance.note.preview", shape=self._shape()))
         return notes
@@ -159,18 +164,30 @@ def variance_sources(sweep: RunTable) -> VarianceSources:
         raise SeedbookError(t("variance.error.nested"))
     if len(sweep.varied) < 2:
         raise SeedbookError(t("variance.error.one_factor", shape=sweep.scores.shape))
-    grid = facts.complete_grid(sweep)
+    model = scores_of(sweep)
+    grid, answers = model.grid, model.answers
     axes = {factor: sweep.design.factors.index(factor) for factor in sweep.varied}
     fewest = min(grid.shape[axis] for axis in axes.values())
     if fewest < 2:
         raise SeedbookError(
             t("variance.error.incomplete", done=len(sweep.scored), total=sweep.scores.size)
         )
-    anova = Anova(grid)
+    anova, withheld = Anova(grid), None
+    if fewest < _FEWEST_LEVELS:
+        withheld = t("variance.note.no_intervals")
+    elif answers and not answers.n_classes and rests_on_few_rows(answers):
+        withheld = t("variance.note.long_tail")
+    step = max(least_step(grid), row_step(answers) if answers else 0.0)
 
     def estimate(weights: Weights) -> Estimate:
-        low, high = anova.interval(weights) if fewest >= _FEWEST_LEVELS else (None, None)
-        return Estimate(anova.value(weights), low, high)
+        return Estimate(
+            anova.value(weights), *(None, None) if withheld else anova.interval(weights)
+        )
+
+    def alone(factor: str, axis: int) -> Estimate:
+        is_inert = factor != "split" and answers is not None and facts.seed_had_no_effect(sweep)
+        ends = (None, None) if withheld else anova.alone_interval(axis, 0.0 if is_inert else step)
+        return Estimate(anova.value(anova.alone(axis)), *ends).root()
 
     joint = [effect for effect in anova.mean_squares if len(effect) > 1]
     components = {factor: estimate(anova.component((axis,))) for factor, axis in axes.items()}
@@ -182,7 +199,7 @@ def variance_sources(sweep: RunTable) -> VarianceSources:
     )
     return VarianceSources(
         sweep,
-        only=FrozenDict({name: estimate(anova.alone(axis)).root() for name, axis in axes.items()}),
+        only=FrozenDict({name: alone(name, axis) for name, axis in axes.items()}),
         components=FrozenDict({**components, "combined": estimate(anova.component(*joint))}),
         interactions=FrozenDict(
             {
@@ -192,7 +209,8 @@ def variance_sources(sweep: RunTable) -> VarianceSources:
                 for effect in joint
             }
         ),
-        largest=next(leaders, None) if fewest >= _FEWEST_LEVELS and not outliers else None,
+        largest=next(leaders, None) if not (withheld or outliers) else None,
         outliers=outliers,
         grid=read_only(grid),
+        withheld=withheld,
     )

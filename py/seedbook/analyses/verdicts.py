@@ -5,6 +5,8 @@ from typing import Literal
 
 from seedbook.analyses.gap import Gap, Method
 from seedbook.core.table import RunTable
+from seedbook.errors import SeedbookError
+from seedbook.i18n import t
 from seedbook.statistics.uncertainty import LEVEL
 
 Verdict = Literal["a_better", "b_better", "equivalent", "cannot_tell"]
@@ -21,6 +23,14 @@ class Pair:
     p_value: float
 
     @property
+    def sweeps(self) -> tuple[RunTable, ...]:
+        return self.a, self.b
+
+    def sweep(self, name: str) -> RunTable:
+        """The runs of the model of that name."""
+        return _named(self.names, self.sweeps, name)
+
+    @property
     def method(self) -> Method:
         return self.gap.method
 
@@ -30,20 +40,26 @@ class Pair:
         return self.gap.difference
 
     @property
-    def low(self) -> float:
-        return self.gap.uncertainty.interval(self.difference)[0]
+    def low(self) -> float | None:
+        return None if self.withheld else self.gap.evidence.interval(self.difference)[0]
 
     @property
-    def high(self) -> float:
-        return self.gap.uncertainty.interval(self.difference)[1]
+    def high(self) -> float | None:
+        return None if self.withheld else self.gap.evidence.interval(self.difference)[1]
+
+    @property
+    def withheld(self) -> str | None:
+        """Why there is no interval, if there is none. The verdict is then never "equivalent"."""
+        return self.gap.withheld
 
     @property
     def standard_error(self) -> float:
-        return self.gap.uncertainty.standard_error
+        return self.gap.evidence.standard_error
 
     @property
     def verdict(self) -> Verdict:
-        if self.margin is not None and -self.margin < self.low and self.high < self.margin:
+        ends = self.gap.evidence.interval(self.difference)
+        if self.margin is not None and not self.withheld and max(map(abs, ends)) < self.margin:
             return "equivalent"
         if self.p_value >= LEVEL:
             return "cannot_tell"
@@ -54,7 +70,7 @@ class Pair:
     @property
     def detectable(self) -> float:
         """The smallest true gap that this experiment finds four times in five."""
-        return self.gap.uncertainty.detectable()
+        return self.gap.evidence.detectable()
 
     @property
     def runs_needed(self) -> int | None:
@@ -64,7 +80,7 @@ class Pair:
     def needed_for(self, gap: float) -> int | None:
         """The splits, or on one split the seeds, that find a true `gap` four times in five.
 
-        None if no number is enough.
+        It takes the spreads that were seen as true. None if no number is then enough.
         """
         return self.gap.needed_for(gap)[0]
 
@@ -75,6 +91,10 @@ class Ranking:
     names: tuple[str, ...]
     #: Every pair, in the order (0, 1), (0, 2), ..., (1, 2), ...
     pairs: tuple[Pair, ...]
+
+    def sweep(self, name: str) -> RunTable:
+        """The runs of the model of that name."""
+        return _named(self.names, self.sweeps, name)
 
     @property
     def best(self) -> str | None:
@@ -95,3 +115,11 @@ class Ranking:
     @property
     def _rivals(self) -> int:
         return len(self.names) - 1
+
+
+def _named(names: tuple[str, ...], sweeps: tuple[RunTable, ...], name: str) -> RunTable:
+    if name not in names:
+        raise SeedbookError(
+            t("compare.error.no_such_model", value=repr(name), known=", ".join(names))
+        )
+    return sweeps[names.index(name)]

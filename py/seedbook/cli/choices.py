@@ -32,8 +32,14 @@ _OPTIONS = [
         "--metric", type=click.Choice(_METRICS), metavar="NAME", help=f"{', '.join(_METRICS)}."
     ),
     click.option("--seeds", type=int, metavar="N", help="Both of the next two."),
-    click.option("--model-seeds", type=int, metavar="N", help="5 by default."),
-    click.option("--split-seeds", type=int, metavar="N", help="5 by default; 30 for a verdict."),
+    click.option("--model-seeds", type=int, metavar="N", help="5 by default; 2 if fresh."),
+    click.option("--split-seeds", type=int, metavar="N", help="5 by default; 25 if fresh."),
+    click.option(
+        "--fresh-seeds/--shared-seeds",
+        default=None,
+        help="Whether each split gets model seeds of its own. "
+        "Fresh by default when models are compared and no count is given.",
+    ),
     click.option(
         "--split", type=click.Choice(SPLITS), metavar="KIND", help=f"{', '.join(SPLITS)}."
     ),

@@ -60,6 +60,11 @@ def unreached_parts(estimator: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(type(part).__name__ for part in (*unseeded, *made)))
 
 
+def may_draw(estimator: Any) -> bool:
+    """Whether any part has a seed, or is code from elsewhere that may hold chance."""
+    return bool(seed_owners(estimator) or unreached_parts(estimator))
+
+
 def frozen_parts(estimator: Any) -> tuple[str, ...]:
     """Parts that keep their earlier fit when they are cloned."""
     frozen = (part for part in parts_of(estimator).values() if _keeps_its_fit(part))

@@ -128,7 +128,7 @@ def _sweeps(
     experiment: Prepared, scheme: Scheme, models: dict[str, str], writer: Writer
 ) -> list[str]:
     setup, lines = experiment.setup, []
-    options: dict[str, Any] = {"model_seeds": setup.model_seeds}
+    options: dict[str, Any] = {"fresh_seeds": True} if setup.fresh_seeds else {}
     if scheme.units is not None and setup.split_column is not None:
         lines.append(f"units = table[{setup.split_column!r}]")
     elif scheme.units is not None:
@@ -156,8 +156,9 @@ def _sweeps(
     if scheme.units is not None and setup.split != "time":
         options["groups"] = Code("units")
     options["scoring"] = METRICS[experiment.task][setup.metric or ""]
-    for sweep, name in models.items():
-        lines.append(writer.call("seedbook.seed_sweep", Code(name), _X, _Y, to=sweep, **options))
+    for (sweep, name), seeds in zip(models.items(), experiment.seed_counts, strict=True):
+        own = {"model_seeds": seeds, **options}
+        lines.append(writer.call("seedbook.seed_sweep", Code(name), _X, _Y, to=sweep, **own))
     return lines
 
 

@@ -36,7 +36,10 @@ def _sweep_figures(outcome: Findings, model: int) -> dict[str, Any]:
     summary = sweep.summary()
     return {
         "name": sweep.name,
-        **{name: getattr(summary, name) for name in ("mean", "min", "max", "std", "low", "high")},
+        **{
+            name: getattr(summary, name)
+            for name in ("mean", "min", "max", "std", "low", "high", "withheld", "baseline")
+        },
         "greater_is_better": sweep.metric.greater_is_better,
         "scores": sweep.scores.tolist(),
         "failed": len(sweep.failed),
@@ -62,7 +65,7 @@ def comparison_figures(comparison: Any) -> dict[str, Any]:
     if hasattr(comparison, "pairs"):
         pairs = [comparison_figures(pair) for pair in comparison.pairs]
         return {**sentence, "best": comparison.best, "pairs": pairs}
-    names = ("verdict", "difference", "low", "high", "p_value", "margin", "runs_needed")
+    names = ("verdict", "difference", "low", "high", "p_value", "margin", "runs_needed", "withheld")
     figures = {name: getattr(comparison, name) for name in names}
     return {**sentence, "a": comparison.names[0], "b": comparison.names[1], **figures}
 

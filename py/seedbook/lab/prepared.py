@@ -12,6 +12,7 @@ from seedbook.api import Sweep
 from seedbook.core.limits import MAX_CLUSTER_SEEDS, MAX_FITS
 from seedbook.errors import SeedbookError
 from seedbook.estimators.isolation import IN_BROWSER
+from seedbook.estimators.seeding import may_draw
 from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
@@ -52,7 +53,7 @@ class Prepared:
         if self.task != "clustering":
             self.scheme = self._split(replace(setup, metric=self._metric(setup)))
         #: The set-up with every proposal filled in.
-        self.setup = self.scheme.setup if self.scheme else setup
+        self.setup = self.scheme.setup if self.scheme else setup.with_counts()
         self._check_size()
 
     @property
@@ -70,12 +71,19 @@ class Prepared:
     @property
     def total_fits(self) -> int:
         if self.scheme is None:
-            return (
-                CLUSTER_CURVES
-                * self.setup.model_seeds
-                * sum(len(self.cluster_counts(m)) for m in self.setup.models)
-            )
-        return len(self.setup.models) * self.scheme.count * self.setup.model_seeds
+            counts = sum(len(self.cluster_counts(model)) for model in self.setup.models)
+            return CLUSTER_CURVES * self.seed_counts[0] * counts
+        return self.scheme.count * sum(self.seed_counts)
+
+    @cached_property
+    def seed_counts(self) -> list[int]:
+        """For each model, its seeds on one split. Fresh ones are not spent where there is none."""
+        setup = self.setup
+        assert setup.model_seeds
+        return [
+            1 if setup.fresh_seeds and not may_draw(self.estimator(at)) else setup.model_seeds
+            for at in range(len(setup.models))
+        ]
 
     @property
     def names(self) -> list[str]:
@@ -116,7 +124,7 @@ class Prepared:
     @cached_property
     def plans(self) -> list[Any]:
         if self.scheme is None:
-            seeds = self.setup.model_seeds
+            seeds = self.seed_counts[0]
             return [
                 plan_clusterer(
                     self.estimator(at), self.X, k=self.cluster_counts(model), seeds=seeds
@@ -126,13 +134,21 @@ class Prepared:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class")  # `notes` names it.
             options = {
-                "model_seeds": self.setup.model_seeds,
+                "fresh_seeds": self.setup.fresh_seeds,
                 "scoring": METRICS[self.task][self.setup.metric or ""],
                 **self.scheme.options(self.y),
             }
             return [
-                plan_estimator(Sweep, self.estimator(at), self.X, self.y, name=name, **options)
-                for at, name in enumerate(self.names)
+                plan_estimator(
+                    Sweep,
+                    self.estimator(at),
+                    self.X,
+                    self.y,
+                    name=name,
+                    model_seeds=seeds,
+                    **options,
+                )
+                for at, (name, seeds) in enumerate(zip(self.names, self.seed_counts, strict=True))
             ]
 
     def _features(self) -> Any:
@@ -206,10 +222,10 @@ class Prepared:
             if small:
                 slots = {"classes": some(small, 10), "least": least}
                 self.screening.notes.append(("lab.note.small_classes", slots))
-        return Scheme(replace(setup, split=split), units)
+        return Scheme(replace(setup, split=split).with_counts(), units)
 
     def _check_clustering(self) -> None:
-        if not 2 <= (seeds := self.setup.model_seeds) <= MAX_CLUSTER_SEEDS:
+        if not 2 <= (seeds := self.seed_counts[0]) <= MAX_CLUSTER_SEEDS:
             raise SeedbookError(t("clusters.error.seeds", count=seeds, limit=MAX_CLUSTER_SEEDS))
         if len(self.X) > (limit := MOST_REFERENCE_CELLS // self.encoding.width):
             raise SeedbookError(

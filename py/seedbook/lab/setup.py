@@ -13,9 +13,10 @@ from seedbook.frozen import FrozenDict
 from seedbook.i18n import t
 from seedbook.lab.catalogue import ALIASES, FAMILIES, METRICS, SPLITS, TASKS, Family, Task
 from seedbook.lab.datasets import BUNDLED, Dataset, propose_target
+from seedbook.statistics.planning import PLANNED_SPLITS, planned_seeds
 from seedbook.tables.options import ReadOptions
 
-VERSION = 1
+VERSION = 2
 MOST_MODELS = 12
 #: The lowest and highest value of each count.
 COUNTS = {
@@ -24,6 +25,8 @@ COUNTS = {
     "folds": (2, 100),
     "repeats": (1, 1000),
 }
+#: What a count that is left open stands for, unless the seeds are fresh.
+USUAL_COUNTS = {"model_seeds": 5, "split_seeds": 5, "repeats": 1}
 #: For each split, the fields that mean something to it. Every experiment has `model_seeds`.
 SPLIT_FIELDS = {
     "random": ("test_size", "split_seeds"),
@@ -90,11 +93,13 @@ class Setup:
     split_column: str | None = None
     #: For the random, stratified and grouped splits.
     test_size: float = 0.25
-    split_seeds: int = 5
+    split_seeds: int | None = None
     #: For the k-fold and time splits. `repeats` shuffles a k-fold that many times.
     folds: int = 5
-    repeats: int = 1
-    model_seeds: int = 5
+    repeats: int | None = None
+    model_seeds: int | None = None
+    #: Whether each split has model seeds of its own. Proposed for a comparison with no counts.
+    fresh_seeds: bool | None = None
     #: The largest difference between models that does not matter.
     margin: float | None = None
     #: Columns that the user leaves out.
@@ -121,8 +126,12 @@ class Setup:
         self._check_numbers()
 
     def _check_numbers(self) -> None:
+        if not isinstance(self.fresh_seeds, bool | None):
+            raise _wrong_type("fresh_seeds", self.fresh_seeds)
         for name, (low, high) in COUNTS.items():
-            if type(value := getattr(self, name)) is not int or not low <= value <= high:
+            if (value := getattr(self, name)) is None and name in USUAL_COUNTS:
+                continue
+            if type(value) is not int or not low <= value <= high:
                 shown = repr(value)[:60]
                 raise SeedbookError(
                     t("lab.error.integer", name=name, value=shown, low=low, high=high)
@@ -205,9 +214,34 @@ class Setup:
         is_gone = self.target is not None and self.target not in data.columns
         return setup.changed(target=propose_target(data)) if is_gone else setup
 
+    @property
+    def n_splits(self) -> int:
+        """Of a set-up `with_counts`."""
+        folds = {"kfold": self.folds * (self.repeats or 1), "time": self.folds}
+        return folds.get(self.split or "", self.split_seeds or 1)
+
+    def with_counts(self) -> Self:
+        """With every open count filled in. The task, the models and the split must be."""
+        given: dict[str, Any] = {
+            name: count for name in USUAL_COUNTS if (count := getattr(self, name))
+        }
+        in_use = {"model_seeds", *SPLIT_FIELDS.get(self.split or "", ())}
+        fresh = self.fresh_seeds
+        if fresh is None:
+            fresh = len(self.models) > 1 and not in_use & given.keys()
+        if not fresh or self.task == "clustering":
+            return replace(self, **{**USUAL_COUNTS, **given}, fresh_seeds=False)
+        planned = {"split_seeds": PLANNED_SPLITS, "repeats": max(1, PLANNED_SPLITS // self.folds)}
+        setup = replace(self, **{**planned, **given}, fresh_seeds=True)
+        return replace(setup, model_seeds=self.model_seeds or planned_seeds(setup.n_splits))
+
     def filled_from(self, proposed: "Setup") -> Self:
-        """The choices as they were made, and those of `proposed` where none was."""
-        names = ("task", "metric", "models", "split", "split_column")
+        """The choices as they were made, and those of `proposed` where none was.
+
+        Planned counts stay open, so that to type any of them is a choice.
+        """
+        names = ["task", "metric", "models", "split", "split_column", "fresh_seeds"]
+        names += [] if proposed.fresh_seeds else USUAL_COUNTS
         return replace(self, **{n: getattr(self, n) or getattr(proposed, n) for n in names})
 
     def to_dict(self) -> dict[str, Any]:
@@ -220,10 +254,12 @@ class Setup:
         """Fields that are left out get their defaults, but `version` must be there."""
         if not isinstance(stored, Mapping) or type(version := stored.get("version")) is not int:
             raise SeedbookError(t("lab.error.not_a_setup"))
-        if version != VERSION:
+        if not 1 <= version <= VERSION:
             key = "lab.error.newer_setup" if version > VERSION else "lab.error.not_a_setup"
             raise SeedbookError(t(key, version=version, known=VERSION))
         values = {name: value for name, value in stored.items() if name != "version"}
+        if version == 1:  # It had no open counts.
+            values = {**USUAL_COUNTS, **values}
         for name in values:
             _check_choice("setup", name, [each.name for each in fields(cls)])
         reading, models = values.get("reading", {}), values.get("models", [])

@@ -42,9 +42,7 @@ class Scheme:
 
     @property
     def count(self) -> int:
-        setup = self.setup
-        folds = {"kfold": setup.folds * setup.repeats, "time": setup.folds}
-        return folds.get(setup.split or "", setup.split_seeds)
+        return self.setup.n_splits
 
     @property
     def by_seed(self) -> bool:
@@ -82,7 +80,7 @@ class Scheme:
         if self.units is None:
             return {"cv": kind(**keywords)}
         if setup.split == "stratified":
-            splitters = [kind(**keywords, random_state=seed) for seed in range(setup.split_seeds)]
+            splitters = [kind(**keywords, random_state=seed) for seed in range(self.count)]
         else:
             splitters = [kind(**keywords)]
         groups = None if setup.split == "time" else self.units

@@ -82,6 +82,27 @@ class Anova:
         )
         return self.value(weights) - below, self.value(weights) + above
 
+    def alone_interval(self, axis: int, step: float = 0.0) -> tuple[float, float]:
+        """For `alone`, without assuming that the axis matters equally everywhere.
+
+        A tree's seed breaks ties, so it matters on some splits and not at all on others. The
+        variance along the axis is a mean over the other axes' levels, and is known no better than
+        those agree. `step` is how far one test row can move a score.
+        """
+        value = self.value(self.alone(axis))
+        low, high = self.interval(self.alone(axis))
+        variances = self.grid.var(axis=axis, ddof=1, keepdims=True)
+        for other, count in enumerate(variances.shape):
+            if count > 1 and value > 0:
+                shares = np.moveaxis(variances / value, other, 0).reshape(count, -1).mean(axis=1)
+                if disagreement := float(shares.var(ddof=1)):
+                    freedom = 2 * count / disagreement
+                    low = min(low, value * (1 - _g(freedom)))
+                    high = max(high, value * (1 + _h(freedom)))
+        # Splits of a kind that none of these is may be this common, and on them a row may flip.
+        unseen = 1 - _TAIL ** (1 / len(self.grid.squeeze()))
+        return low, max(high, value + unseen * step**2 / 2)
+
     def varies_more(self, axis: int, other: int) -> bool:
         """Whether changing `axis` alone moves the score more, by a two-sided test at 5%."""
         first, second = self.mean_squares[(axis,)], self.mean_squares[(other,)]
@@ -109,11 +130,11 @@ class Anova:
         }
 
 
-def _g(freedom: int) -> float:
+def _g(freedom: float) -> float:
     return float(1 - freedom / chdtri(freedom, _TAIL))
 
 
-def _h(freedom: int) -> float:
+def _h(freedom: float) -> float:
     return float(freedom / chdtri(freedom, 1 - _TAIL) - 1)
 
 

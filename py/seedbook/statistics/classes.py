@@ -1,10 +1,10 @@
 """Per-class counts of a classifier's predictions, and the rates that follow from them."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seedbook.statistics.spread import Floats
 
@@ -18,18 +18,6 @@ class ClassCounts:
     hits: Floats
     actual: Floats
     predicted: Floats
-
-    @classmethod
-    def of(
-        cls, truth: NDArray[Any], predictions: NDArray[Any], n_classes: int, weights: Floats
-    ) -> Self:
-        """`weights` says how often each row counts."""
-        tallies = (
-            (truth, weights * (truth == predictions)),
-            (truth, weights),
-            (predictions, weights),
-        )
-        return cls(*(np.bincount(codes, each, n_classes).astype(float) for codes, each in tallies))
 
     @property
     def accuracy(self) -> Floats:
@@ -53,12 +41,54 @@ class ClassCounts:
         return _ratio(2 * self.hits, self.actual + self.predicted)
 
     @property
+    def jaccard(self) -> Floats:
+        return _ratio(self.hits, self.actual + self.predicted - self.hits)
+
+    @property
     def _rows(self) -> Floats:
         return np.asarray(self.actual.sum(axis=-1, keepdims=True))
 
     @property
     def _true_negatives(self) -> Floats:
         return self._rows - self.actual - self.predicted + self.hits
+
+
+def overall_accuracy(counts: ClassCounts) -> float:
+    return float(counts.hits.sum() / counts.actual.sum())
+
+
+def _matthews(counts: ClassCounts) -> float:
+    actual, predicted = counts.actual, counts.predicted
+    rows = actual.sum(), predicted.sum()
+    spreads = (rows[0] ** 2 - actual @ actual) * (rows[1] ** 2 - predicted @ predicted)
+    agreement = counts.hits.sum() * math.sqrt(rows[0] * rows[1]) - actual @ predicted
+    return float(agreement / math.sqrt(spreads)) if spreads > 0 else 0.0
+
+
+def class_metric(scoring: str | None, positive: int) -> Callable[[ClassCounts], float] | None:
+    """The scorer of that name, if it is a function of one set of counts."""
+    rate, _, average = (scoring or "").partition("_")
+    is_rate = rate in ("precision", "recall", "f1", "jaccard")
+    if scoring == "accuracy":
+        return overall_accuracy
+    if scoring == "balanced_accuracy":
+        return lambda counts: float(np.nanmean(counts.recall))
+    if scoring == "matthews_corrcoef":
+        return _matthews
+    if not is_rate or average not in ("", "micro", "macro", "weighted"):
+        return None
+
+    def averaged(counts: ClassCounts) -> float:
+        if average == "micro":
+            tallies = counts.hits, counts.actual, counts.predicted
+            counts = ClassCounts(*(tally.sum(keepdims=True) for tally in tallies))
+        rates = np.nan_to_num(getattr(counts, rate))
+        if not average:
+            return float(rates[positive])
+        present = counts.actual + counts.predicted > 0
+        return float(np.average(rates, weights=counts.actual if average == "weighted" else present))
+
+    return averaged
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:

@@ -17,11 +17,19 @@ _MAD_TO_SD = 1.4826
 _MAD_EFFICIENCY = 0.37
 #: Ties can make the MAD zero. A gap below this share of the score is never remarkable.
 _LEAST_SCALE = 0.005
+_ROUNDING = 1e-12
 
 
 def split_means(grid: Floats) -> Floats:
     """The mean over all axes but the first."""
     return np.asarray(grid.reshape(len(grid), -1).mean(axis=1))
+
+
+def least_step(*scores: Floats) -> float:
+    """The least by which two scores of one array differ: one test row, if the score counts rows."""
+    rounding = _ROUNDING * max(float(np.abs(each).max()) for each in scores)
+    steps = np.concatenate([np.diff(np.unique(each)) for each in scores])
+    return float(min(steps[steps > rounding], default=0.0))
 
 
 def expected_maximum(values: Floats, k: int) -> float:

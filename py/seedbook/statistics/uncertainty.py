@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import nctdtr, nctdtrinc, stdtr, stdtrit
+from scipy.special import chdtri, nctdtr, nctdtrinc, ndtr, stdtr, stdtrit
 
 from seedbook.statistics.anova import Anova
 from seedbook.statistics.spread import Floats, split_means
@@ -17,6 +17,9 @@ Source = Literal["splits", "seeds", "rows"]
 LEVEL = 0.05
 POWER = 0.8
 MOST_RUNS = 100_000
+#: A kind of row can be this common, in rows per sample, and still be missing from the sample in
+#: hand. It is 1.96 squared, as in Wilson's interval.
+UNSEEN_ROWS = float(chdtri(1, LEVEL))
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,16 @@ class Term:
     each: float
     count: int
     floor: float = 0.0
+    #: For a variance that does not rest on `count` values of equal weight.
+    own_freedom: float | None = None
 
     @property
     def variance(self) -> float:
         return self.each / self.count + self.floor
 
-
-def split_term(per_split: Floats, n_train: float, n_test: float) -> Term:
-    variance = variance_of(per_split)
-    # Nadeau and Bengio's correction: splits share rows, so more of them cannot remove this part.
-    return Term("splits", variance, len(per_split), floor=variance * n_test / n_train)
+    @property
+    def freedom(self) -> float:
+        return self.own_freedom or self.count - 1
 
 
 def seed_terms(grid: Floats) -> list[Term]:
@@ -69,7 +72,11 @@ def variance_of(values: Floats) -> float:
 
 @dataclass(frozen=True)
 class Uncertainty:
+    """One account of how far an estimate can be from the truth."""
+
     terms: tuple[Term, ...]
+    #: How much the variance grows for each unit by which the truth lies above the estimate.
+    lean: float = 0.0
 
     @property
     def standard_error(self) -> float:
@@ -79,16 +86,16 @@ class Uncertainty:
     def freedom(self) -> float:
         if not (total := self.standard_error**2):
             return math.inf
-        return 1 / sum((term.variance / total) ** 2 / (term.count - 1) for term in self.terms)
+        return 1 / sum((term.variance / total) ** 2 / term.freedom for term in self.terms)
 
     def interval(self, value: float) -> tuple[float, float]:
-        margin = self._critical * self.standard_error if self.standard_error else 0.0
-        return value - margin, value + margin
+        return value - self._margin(-self.lean), value + self._margin(self.lean)
 
     def p_value(self, value: float) -> float:
         if not self.standard_error:
             return float(value == 0)
-        return float(2 * stdtr(self.freedom, -abs(value) / self.standard_error))
+        at_zero = self.standard_error**2 + max(0.0, -self.lean * value)
+        return float(2 * stdtr(self.freedom, -abs(value) / math.sqrt(at_zero)))
 
     def detectable(self) -> float:
         """The smallest true gap that is found four times in five."""
@@ -107,6 +114,13 @@ class Uncertainty:
             return None
         return bisect_left(range(2, MOST_RUNS + 1), True, key=enough) + 2
 
+    def _margin(self, lean: float) -> float:
+        """As in Wilson's interval, an end is judged by the variance that would hold there."""
+        if not self.standard_error:
+            return 0.0
+        shift = max(0.0, lean) * self._critical**2 / 2
+        return shift + math.hypot(shift, self._critical * self.standard_error)
+
     def _power(self, gap: float) -> float:
         if not self.standard_error:
             return 1.0
@@ -118,6 +132,55 @@ class Uncertainty:
     @property
     def _critical(self) -> float:
         return float(stdtrit(self.freedom, 1 - LEVEL / 2))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Accounts that are each blind to something. A claim must hold on all of them."""
+
+    accounts: tuple[Uncertainty, ...]
+    #: How far down and up the estimate could be moved by rows of a kind that the sample lacks.
+    unseen: tuple[float, float] = (0.0, 0.0)
+
+    @property
+    def standard_error(self) -> float:
+        return max(account.standard_error for account in self.accounts)
+
+    def interval(self, value: float) -> tuple[float, float]:
+        lows, highs = zip(*(account.interval(value) for account in self.accounts), strict=True)
+        return min(*lows, value - self.unseen[0]), max(*highs, value + self.unseen[1])
+
+    def p_value(self, value: float) -> float:
+        p_values = [account.p_value(value) for account in self.accounts]
+        if reach := self.unseen[int(value < 0)]:
+            p_values.append(float(2 * ndtr(-math.sqrt(UNSEEN_ROWS * abs(value) / reach))))
+        return max(p_values)
+
+    def detectable(self) -> float:
+        return max(*self.unseen, *(account.detectable() for account in self.accounts))
+
+    def count_needed(self, gap: float, growing: Collection[Source]) -> int | None:
+        counts = [account.count_needed(gap, growing) or 0 for account in self.accounts]
+        return max(counts) if all(counts) and abs(gap) > self.unseen[int(gap < 0)] else None
+
+    def could_settle(self, gap: float) -> bool:
+        """Whether more runs on these rows might yet name a winner.
+
+        Few runs give both the gap and its spread roughly, so each is taken at its hopeful limit.
+        """
+        for account in self.accounts:
+            runs = [term for term in account.terms if term.source != "rows"]
+            drift = Uncertainty(tuple(replace(term, floor=0.0) for term in runs))
+            hoped = drift.interval(abs(gap))[1]
+            lasting = sum(
+                (term.variance if term.source == "rows" else term.floor)
+                * term.freedom
+                / chdtri(term.freedom, LEVEL / 2)
+                for term in account.terms
+            )
+            if hoped <= max(math.sqrt(UNSEEN_ROWS * lasting), self.unseen[int(gap < 0)]):
+                return False
+        return True
 
 
 def holm(p_values: list[float]) -> list[float]:

@@ -33,10 +33,11 @@ export type Setup = {
   split: string | null;
   split_column: string | null;
   test_size: number;
-  split_seeds: number;
+  split_seeds: number | null;
   folds: number;
-  repeats: number;
-  model_seeds: number;
+  repeats: number | null;
+  model_seeds: number | null;
+  fresh_seeds: boolean | null;
   margin: number | null;
   drop: string[];
   undo: string[];

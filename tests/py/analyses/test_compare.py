@@ -12,8 +12,6 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
 import seedbook as sb
-from seedbook.analyses import row_luck
-from seedbook.estimators.scoring import read_scoring
 
 X, y = load_wine(return_X_y=True)
 GRID = arrays(float, (4, 3), elements=st.integers(0, 100).map(lambda n: n / 100))
@@ -144,7 +142,6 @@ def test_a_split_that_failed_is_left_out_of_both():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"X": X * 2}, "fingerprints of X differ"),
         ({"X": X[1:], "y": y[1:]}, "178 rows and 177 rows"),
         ({"y": y[::-1]}, "their y differs"),
         ({"split_seeds": [0, 9]}, "different splits"),
@@ -172,19 +169,6 @@ def test_other_mistakes():
     ]:
         with pytest.raises(sb.SeedbookError, match=message):
             sb.compare(*arguments, **options)
-
-
-@pytest.mark.parametrize("scoring", [*row_luck._CLASS_METRICS, *row_luck._REGRESSION_METRICS])
-def test_the_quick_metrics_equal_scikit_learns(scoring):
-    classifies = scoring in row_luck._CLASS_METRICS
-    model, target = (ExtraTreeClassifier(), y == 1) if classifies else (Ridge(), X[:, 5])
-    sweep = sb.seed_sweep(model, X[:, :3], target, split_seeds=1, model_seeds=1, scoring=scoring)
-    truth, predicted = sweep.data.truth[sweep.splits.indices[0].test], sweep.runs[0].predictions
-    counts = np.random.default_rng(0).poisson(size=len(truth))
-    expected = read_scoring(scoring).apply(truth.repeat(counts), predicted.repeat(counts))
-    assert row_luck._weighted_metric(sweep)(truth, predicted, counts * 1.0) == pytest.approx(
-        expected
-    )
 
 
 def test_a_metric_of_probabilities_counts_the_luck_of_the_rows():

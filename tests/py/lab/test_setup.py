@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ FULL = Setup(
     split="grouped",
     split_column="şehir",
     split_seeds=30,
+    fresh_seeds=True,
     margin=0.5,
     drop=("not",),
     undo=("id:sıra",),
@@ -26,7 +28,9 @@ FULL = Setup(
 
 
 def test_the_stored_sample_opens():
-    stored = json.loads((FIXTURES / "lab-setup-v1.json").read_bytes())
+    first = json.loads((FIXTURES / "lab-setup-v1.json").read_bytes())
+    assert Setup.from_dict(first) == replace(FULL, model_seeds=5, repeats=1, fresh_seeds=None)
+    stored = json.loads((FIXTURES / "lab-setup-v2.json").read_bytes())
     assert Setup.from_dict(stored) == FULL
     assert FULL.to_dict() == stored
 
@@ -34,11 +38,13 @@ def test_the_stored_sample_opens():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Seedbook"),
+        ({"version": 3}, "newer Seedbook"),
         ({"version": None}, "not a Seedbook set-up"),
         ({"colour": 1}, "cannot be 'colour'"),
         ({"dataset": "../x"}, "dataset cannot be '../x'"),
         ({"model_seeds": 0}, "from 1 to 10000, not 0"),
+        ({"fresh_seeds": 1}, "fresh_seeds"),
+        ({"folds": None}, "not None"),
         ({"folds": True}, "not True"),
         ({"test_size": 25}, "between 0 and 1"),
         ({"margin": -1}, "above 0"),

@@ -23,7 +23,10 @@ function renderSection({ title, view }: Section): HTMLElement {
 /** They add to the set-up in the form, which may have moved on from that of the results. */
 export function moreSeeds(bench: Bench, form: HTMLElement): HTMLElement {
   const buttons = MORE.map(([name, count]) => {
-    const onclick = () => bench.task || start(bench, form, { [name]: bench.shown[name] + count });
+    const total = () => (bench.shown[name] ?? bench.plan?.setup[name] ?? 0) + count;
+    // A count alone would end a planned comparison's fresh seeds, and so its finished runs.
+    const fresh = () => (bench.shown.fresh_seeds ? { fresh_seeds: true } : {});
+    const onclick = () => bench.task || start(bench, form, { [name]: total(), ...fresh() });
     const label = t(`lab.more.${name}`, { count });
     const more = h(
       "button",
@@ -32,12 +35,17 @@ export function moreSeeds(bench: Bench, form: HTMLElement): HTMLElement {
       label,
     );
     bench.onChange(() => {
-      const fits = bench.shown[name] + count <= bench.offers.counts[name][1];
-      more.hidden = !(fits && fieldsInUse(bench).includes(name));
+      const fits = total() <= bench.offers.counts[name][1];
+      // Fresh seeds are dealt out in order, so more of them would change every split's.
+      const keepsRuns = name !== "model_seeds" || !bench.shown.fresh_seeds;
+      more.hidden = !(fits && keepsRuns && fieldsInUse(bench).includes(name));
     });
     return more;
   });
-  const about = h("p", { class: "aside" }, t("lab.more"));
+  const about = h("p", { class: "aside" });
+  bench.onChange(() => {
+    about.textContent = t(bench.shown.models.length > 1 ? "lab.more.comparison" : "lab.more");
+  });
   return h("div", { class: "more-seeds" }, about, h("div", { class: "actions" }, ...buttons));
 }
 

@@ -23,10 +23,16 @@ export function splitFields(bench: Bench): HTMLElement {
   );
   const counts = COUNTS.map((name) => {
     const [low, high] = bench.offers.counts[name];
-    const choose = (count: number) => change({ [name]: count });
-    return { name, field: numberField(t(`lab.${name}`), { low, high, whole: true }, choose) };
+    const choose = (count: number | null) => change({ [name]: count });
+    const range = { low, high, whole: true, optional: name !== "folds" };
+    return { name, field: numberField(t(`lab.${name}`), range, choose) };
   });
-  for (const { element } of [split, column]) element.classList.add("wide");
+  const fresh: HTMLInputElement = h("input", {
+    type: "checkbox",
+    onchange: () => change({ fresh_seeds: fresh.checked }),
+  });
+  const freshSeeds = { element: h("label", { class: "tick" }, fresh, t("lab.fresh_seeds")) };
+  for (const { element } of [split, column, freshSeeds]) element.classList.add("wide");
 
   bench.onChange(() => {
     const { shown, offers, table } = bench;
@@ -49,10 +55,13 @@ export function splitFields(bench: Bench): HTMLElement {
     testSize.show(String(Number((shown.test_size * 100).toPrecision(12))));
     testSize.element.hidden = !used.includes("test_size");
     for (const { name, field } of counts) {
-      field.show(String(shown[name]));
+      field.show(String(shown[name] ?? ""), String(bench.plan?.setup[name] ?? ""));
       field.element.hidden = !used.includes(name);
     }
+    fresh.checked = shown.fresh_seeds === true;
+    freshSeeds.element.hidden =
+      shown.target === null || !(fresh.checked || shown.models.length > 1);
   });
-  const fields = [split, column, testSize, ...counts.map(({ field }) => field)];
+  const fields = [split, column, testSize, ...counts.map(({ field }) => field), freshSeeds];
   return h("div", { class: "field-grid" }, ...fields.map(({ element }) => element));
 }
