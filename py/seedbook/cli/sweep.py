@@ -196,10 +196,19 @@ def _as_text(outcome: "Outcome") -> str:
     }
     versions = {versions_used(plan.table.versions) for plan in outcome.experiment.plans}
     blocks = []
-    # A terminal shows the end of the text, so the verdict goes there.
-    for section in sorted(outcome.sections(), key=lambda section: section.kind == "verdict"):
+    others: dict[str, list[str]] = {
+        question.split: [
+            t("cli.other_question", answer=answer["label"], option=answer["option"])
+            for answer in question.answers(outcome.experiment.setup)
+            if not answer["chosen"]
+        ]
+        for question in outcome.experiment.questions
+    }
+    # A terminal shows the end of the text, so the questions and the verdict go there.
+    for section in sorted(outcome.sections(), key=lambda s: s.kind in ("verdict", *others)):
         view = section.view
         title = click.style(markup.text([section.title], []), bold=True)
         notes = [f"- {undo.get(note, note)}" for note in view.notes if note not in versions]
+        notes += [f"- {line}" for line in others.get(section.kind, [])]
         blocks.append(f"{title}\n{markup.text([view.sentence, *notes], view.tables[:1])}")
     return "\n\n".join([*blocks, *versions])

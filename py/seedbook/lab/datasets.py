@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -79,6 +79,8 @@ class Dataset:
     #: A key of `BUNDLED`, or None for the user's own table.
     name: str | None = None
     own: "Reading | None" = None
+    #: What took fits to find out, by the choices that it depends on.
+    measured: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def bundled(cls, name: str) -> Self:

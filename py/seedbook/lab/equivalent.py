@@ -9,7 +9,7 @@ from seedbook.estimators.describing import describe
 from seedbook.lab.catalogue import METRICS
 from seedbook.lab.datasets import cells
 from seedbook.lab.prepared import Prepared
-from seedbook.lab.splitting import Scheme
+from seedbook.lab.splitting import Scheme, sort_in_time
 from seedbook.rebuild.expressions import read
 from seedbook.rebuild.source import Code, Writer
 
@@ -130,7 +130,7 @@ def _sweeps(
     setup, lines = experiment.setup, []
     options: dict[str, Any] = {"fresh_seeds": True} if setup.fresh_seeds else {}
     if scheme.units is not None and setup.split_column is not None:
-        lines.append(f"units = table[{setup.split_column!r}]")
+        lines.append(f"units = {_units(experiment, setup.split_column, writer)}")
     elif scheme.units is not None:
         twins = writer.call("seedbook.sweeps.overlap.row_identities", _X, _Y, to="units")
         lines.append(f"{twins}  # Identical rows stay together.")
@@ -160,6 +160,15 @@ def _sweeps(
         own = {"model_seeds": seeds, **options}
         lines.append(writer.call("seedbook.seed_sweep", Code(name), _X, _Y, to=sweep, **own))
     return lines
+
+
+def _units(experiment: Prepared, name: str, writer: Writer) -> str:
+    cell, screening = f"table[{name!r}]", experiment.screening
+    if screening.front:
+        return f"{cell}.astype(object).str.extract({screening.front!r})[0]"
+    if experiment.setup.split == "time" and not sort_in_time(screening.column(name).labels):
+        return f"{writer.name('seedbook.lab.splitting.in_time_order')}({cell})"
+    return cell
 
 
 def _clusters(experiment: Prepared, names: list[str], writer: Writer) -> list[str]:

@@ -58,8 +58,9 @@ class Findings(Result):
         return [_sources_if_possible(sweep) for sweep in self.sweeps]
 
     def sections(self) -> list[Section]:
-        """The verdict, then each model's results, then what was done to the data."""
-        sections = []
+        """Questions, the verdict, each model's results, then what was done to the data."""
+        setup = self.experiment.setup
+        sections = [Section(each.split, each.view(setup)) for each in self.experiment.questions]
         if (verdict := self._verdict) is not None:
             view = verdict.view() if isinstance(verdict, Result) else View(str(verdict))
             sections.append(Section("verdict", view))

@@ -26,7 +26,7 @@ def outcome_figures(outcome: Findings) -> dict[str, Any]:
         **models[0],
         "models": models,
         "comparison": outcome.comparison and comparison_figures(outcome.comparison),
-        **{name: about[name] for name in ("rows", "features", "fixes", "setup")},
+        **{name: about[name] for name in ("rows", "features", "fixes", "questions", "setup")},
         "notes": [*(remark.message for remark in remarks), *about["notes"]],
     }
 

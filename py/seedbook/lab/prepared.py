@@ -17,6 +17,7 @@ from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
 from seedbook.lab.pipelines import Encoding, build_pipeline
+from seedbook.lab.questions import Inquiry, Question
 from seedbook.lab.screening import Fix, Screening
 from seedbook.lab.setup import Model, Setup
 from seedbook.lab.splitting import Scheme, can_stratify, class_sizes, find_units
@@ -69,6 +70,20 @@ class Prepared:
         return notes
 
     @property
+    def questions(self) -> list[Question]:
+        """Where the split decides what the score means. Finding one takes a few quick fits."""
+        setup, known = self.setup, self.data.measured
+        if self.scheme is None or self.data.own is None:
+            return []
+        if (key := (setup.target, setup.metric, setup.drop, setup.undo)) not in known:
+            if setup.split in ("grouped", "time"):
+                counts: Any = {"models": (), "model_seeds": 1, "split_seeds": 1}
+                mixed = replace(setup, split="random", split_column=None, **counts)
+                return Prepared(self.data, mixed).questions
+            known[key] = Inquiry(self.data, self.screening, setup, self.scheme.units).questions()
+        return list(known[key])
+
+    @property
     def total_fits(self) -> int:
         if self.scheme is None:
             counts = sum(len(self.cluster_counts(model)) for model in self.setup.models)
@@ -117,6 +132,7 @@ class Prepared:
             "features": [column.name for column in self.screening.features],
             "fixes": [fix.to_dict() for fix in self.fixes],
             "notes": self.notes,
+            "questions": [question.to_dict(self.setup) for question in self.questions],
             "names": self.names,
             "total_fits": self.total_fits,
         }

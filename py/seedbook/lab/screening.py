@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.lab import suspects
+from seedbook.lab import suspects, units
 from seedbook.lab.catalogue import Task
 from seedbook.lab.datasets import Dataset, folded
 from seedbook.lab.setup import Setup
@@ -66,6 +66,8 @@ class Screening:
         #: For a column, the numbers that stand for a missing value, here or in new rows.
         self.codes: dict[str, list[float]] = {}
         self.rare_classes: list[float] = []
+        #: The features that hold free text.
+        self.prose: list[str] = []
         self._data, self._setup = data, setup
         #: The set-up's own column, or else an id that repeats.
         self.split_column = setup.split_column or self._find_groups()
@@ -85,6 +87,8 @@ class Screening:
             self._merge_spellings(name)
             self._drop_rows_without(name)
         self.task = self._check_target()
+        #: Where the groups are the fronts of names, the pattern that finds them.
+        self.front = self._find_fronts()
         # The bundled data sets are clean, and keep the columns that they are known by.
         if data.own:
             self._screen_features()
@@ -212,6 +216,16 @@ class Screening:
             self.notes.append(("lab.fix.groups.undone", {"column": column.name, "count": count}))
             return None
         return column.name if self.fix(f"groups:{column.name}", count=count) else None
+
+    def _find_fronts(self) -> str | None:
+        if self._setup.split != "grouped" or self.split_column is None:
+            return None
+        column = self._columns[self.split_column]
+        if (pattern := units.front_pattern(column)) is None:
+            return None
+        fronts = units.cut(column, pattern)
+        slots: Any = {"count": len(fronts.levels), "value": fronts.label(fronts.values[0])}
+        return pattern if self.fix(f"front:{column.name}", **slots) else None
 
     def _screen_features(self) -> None:
         for name in self._features:

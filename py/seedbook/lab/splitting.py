@@ -13,6 +13,7 @@ from seedbook.fingerprints import fingerprint
 from seedbook.i18n import t
 from seedbook.lab.screening import Screening
 from seedbook.lab.setup import Setup
+from seedbook.lab.units import cut, period_order
 from seedbook.sweeps.overlap import row_identities
 from seedbook.tables.profile import Column
 
@@ -92,7 +93,7 @@ class Scheme:
 
 def find_units(screening: Screening, setup: Setup, X: Any, y: Any) -> NDArray[Any] | None:
     if setup.split_column is not None:
-        return _groups_or_times(screening.column(setup.split_column), setup)
+        return _groups_or_times(screening.column(setup.split_column), setup, screening.front)
     rows = len(screening.features[0].values)
     if setup.split == "time" or any(len(each.levels) == rows for each in screening.features):
         return None
@@ -117,7 +118,8 @@ def _repeat_by_chance(features: list[Column]) -> bool:
     return 4 * by_chance >= observed
 
 
-def _groups_or_times(column: Column, setup: Setup) -> NDArray[Any]:
+def _groups_or_times(column: Column, setup: Setup, front: str | None) -> NDArray[Any]:
+    column = cut(column, front)
     least = setup.folds + 1 if setup.split == "time" else 2
     if len(column.levels) < least:
         slots = {"column": column.name, "count": len(column.levels), "least": least}
@@ -125,12 +127,20 @@ def _groups_or_times(column: Column, setup: Setup) -> NDArray[Any]:
     if column.kind != "text":
         return column.values
     labels = np.array(column.labels, dtype=object)
-    if setup.split == "time" and not _sort_in_time(column.labels):
-        raise SeedbookError(t("lab.error.not_times", column=column.name, value=labels[0]))
+    if setup.split == "time" and not sort_in_time(column.labels):
+        return in_time_order(labels[column.values.astype(np.intp)], column.name)
     return np.argsort(np.argsort(labels))[column.values.astype(np.intp)]
 
 
-def _sort_in_time(labels: tuple[str, ...]) -> bool:
+def in_time_order(periods: Any, name: str = "") -> Rows:
+    """For each row, its period's place in time. Exported Python imports this by its path."""
+    labels, label_of_row = np.unique(np.asarray(periods), return_inverse=True)
+    if (order := period_order(labels.tolist())) is None:
+        raise SeedbookError(t("lab.error.not_times", column=name, value=labels[0]))
+    return np.array(order, dtype=np.intp)[label_of_row]
+
+
+def sort_in_time(labels: tuple[str, ...]) -> bool:
     """Text such as 2024-03, 2024Q1 or 1401-02-31: a year first, and one length."""
     return all(label[:4].isdecimal() and len(label) == len(labels[0]) for label in labels)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seedbook.lab.units import repeats
 from seedbook.tables.profile import Column
 
 Floats = NDArray[np.float64]
@@ -19,7 +20,6 @@ PROBE_ROWS = 5000
 #: Rounding a converted value costs less than this, and a real predictor seldom comes as close.
 RESTATING_CORRELATION = 0.9999
 LONGEST_SUM = 60
-FEWEST_GROUPS = 10
 #: What surveys and instruments write for no answer.
 MISSING_CODES = (-9999.0, -999.0, -99.0, 99.0, 999.0, 9999.0)
 #: How many times the range of the other values such a code must lie outside it.
@@ -51,10 +51,9 @@ def is_id(column: Column) -> bool:
 
 def names_groups(column: Column) -> bool:
     """Whether the column is an id that comes back, as a patient's does at each visit."""
-    distinct = len(column.levels)
     named = _ID_NAME.search(column.name) or _PERSON_NAME.fullmatch(column.name)
     labels = column.kind == "text" or column.whole
-    return bool(named and labels and FEWEST_GROUPS <= distinct <= len(column.present) * 2 / 3)
+    return bool(named and labels and repeats(column))
 
 
 def missing_codes(column: Column) -> list[float]:

@@ -106,6 +106,20 @@ export type TableFacts = {
 
 export type Fix = { id: string; message: string; undoable: boolean };
 
+/** Where the split decides what a score means: a random split's answer, then the other one. */
+export type Question = {
+  split: "grouped" | "time";
+  column: string | null;
+  sentence: string;
+  answers: {
+    label: string;
+    score: number | null;
+    chosen: boolean;
+    /** What makes the set-up ask this. */
+    changes: { split: string; split_column: string | null };
+  }[];
+};
+
 export type Plan = {
   /** With every proposal filled in. */
   setup: Setup;
@@ -115,6 +129,7 @@ export type Plan = {
   features: string[];
   fixes: Fix[];
   notes: string[];
+  questions: Question[];
   /** What results call each model. */
   names: string[];
   /** A word for each model in file names. */

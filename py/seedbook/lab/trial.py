@@ -1,0 +1,86 @@
+"""A quick forest, fitted to find out whether the way that rows are split changes the score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import GroupKFold, TimeSeriesSplit
+
+from seedbook.lab.splitting import split_units
+from seedbook.tables.profile import Column
+
+#: The smallest loss that is worth a question, as a share of the loss of guessing. For
+#: regression that is 0.05 of R², about what one split differs from the next in a small table.
+MATTERS = 0.05
+TREES = 20
+#: A quarter of the rows is tested, and five periods, as in an experiment's default splits.
+FOLDS, PERIODS = 4, 5
+#: With more features than this, each tree's node tries only that many.
+MOST_TRIED = 8
+
+
+@dataclass(frozen=True)
+class Result:
+    score: float
+    #: For each row, its squared error as a share of guessing's. NaN if it was never tested.
+    losses: NDArray[np.float64]
+
+    def is_worse_than(self, other: "Result", units: NDArray[Any]) -> bool:
+        """By enough to matter, and by two standard errors, with each unit counted once."""
+        tested = ~np.isnan(self.losses)
+        usual = float(np.nanmean(other.losses))
+        gaps = (self.losses - np.nan_to_num(other.losses, nan=usual))[tested]
+        sums = np.bincount(np.unique(units[tested], return_inverse=True)[1], gaps - gaps.mean())
+        return bool(gaps.mean() > max(MATTERS, 2 * np.sqrt(sums @ sums) / len(gaps)))
+
+
+@dataclass(frozen=True)
+class Trial:
+    features: Sequence[Column]
+    target: NDArray[np.float64]
+    classes: bool
+    scoring: str
+
+    def apart(self, units: NDArray[Any], without: str | None = None) -> Result:
+        """Tested on units that it has not seen."""
+        splitter = GroupKFold(FOLDS, shuffle=True, random_state=0)
+        return self._run(splitter.split(units, groups=units), without)
+
+    def later(self, times: NDArray[Any], without: str | None = None) -> Result:
+        return self._run(split_units([TimeSeriesSplit(PERIODS)], times, times), without)
+
+    def _run(self, splits: Any, without: str | None) -> Result:
+        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+        columns = [each.values for each in self.features if each.name != without]
+        X = np.column_stack(columns or [np.zeros(len(self.target))])
+        levels, codes = np.unique(self.target, return_inverse=True)
+        y = codes if self.classes else self.target
+        truth = np.eye(len(levels))[codes] if self.classes else y[:, None]
+        predicted, scores = np.full(truth.shape, np.nan), []
+        for train, test in splits:
+            if self.classes:
+                forest = RandomForestClassifier(TREES, random_state=0).fit(X[train], y[train])
+                predicted[test] = 0
+                predicted[np.ix_(test, forest.classes_)] = forest.predict_proba(X[test])
+            else:
+                tried = min(MOST_TRIED, X.shape[1])
+                forest = RandomForestRegressor(TREES, max_features=tried, random_state=0)
+                predicted[test, 0] = forest.fit(X[train], y[train]).predict(X[test])
+            scores.append(self._score(forest, X[test], y[test]))
+        losses = ((predicted - truth) ** 2).sum(axis=1) / (truth.var(axis=0).sum() or 1)
+        defined = [score for score in scores if np.isfinite(score)]
+        score = float(np.mean(defined)) if defined else np.nan
+        return Result(-score if self.scoring.startswith("neg_") else score, losses)
+
+    def _score(self, forest: Any, X: Any, y: Any) -> float:
+        """NaN where the metric needs a class that one side lacks."""
+        with catch_warnings(action="ignore"):
+            try:
+                return float(get_scorer(self.scoring)(forest, X, y))
+            except ValueError:
+                return np.nan
