@@ -1,6 +1,6 @@
 """Reading and writing the files that Seedbook stores, with errors that name the file."""
 
-import secrets
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -21,7 +21,7 @@ def read_file(path: FilePath, limit: int) -> bytes:
 def write_file(path: FilePath, content: bytes) -> None:
     """A failure part of the way leaves the earlier file as it was."""
     target = Path(path).resolve()
-    draft = target.parent / f".seedbook-{secrets.token_hex(4)}.part"
+    draft = target.parent / f".seedbook-{os.urandom(4).hex()}.part"
     try:
         if target.exists() and not target.is_file():  # Such as /dev/stdout.
             target.write_bytes(content)

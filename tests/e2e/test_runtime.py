@@ -12,7 +12,7 @@ from support.courses import expect_five_seeds
 from support.server import SITE, serve
 from support.stock import serve_stock, stock_page
 from support.workbook import visit
-from support.workers import emulate, remove_snapshot, runtime_files
+from support.workers import WATCH_POOL, emulate, remove_snapshot, runtime_files
 
 IS_RESTORED = "import sys\nprint('sklearn' in sys.modules)"
 DRAW = """
@@ -120,7 +120,7 @@ def test_packages_are_downloaded_only_when_code_needs_them(cell_page, site):
         return {name.split("/")[-1].rpartition("-")[0] for name in site.requests}
 
     assert printed(cell_page, "print(1 + 1)") == "2"
-    assert not labels() & {"heap", "numpy", "scipy", "sklearn", "pandas", "matplotlib"}
+    assert not labels() & {"python", "heap", "numpy", "scipy", "sklearn", "pandas", "matplotlib"}
     printed(cell_page, "from sklearn.datasets import load_iris")
     assert not labels() & {"pandas", "matplotlib"}
     # No import statement names pandas here.
@@ -170,6 +170,7 @@ def test_ios(new_context, site, agent, jspi):
         page.get_by_role("textbox", name="Name?").fill("ab")
         page.keyboard.press("Enter")
         assert page.evaluate("pending")["stdout"] == "abab\n"
+        printed(page, WATCH_POOL + "until_helped()")
 
 
 def test_a_failed_package_download_is_explained_and_can_be_retried(cell_page, site):

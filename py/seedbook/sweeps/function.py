@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from statistics import fmean
 from typing import Any
 
 from seedbook.core.data import Splits
@@ -117,5 +116,7 @@ def _with_drawn_sizes(table: Kind) -> Kind:
     drawn = [run.extras for run in table.scored]
     if table.splits.n_train or any(each.get("n_splits") != 1 for each in drawn):
         return table
-    n_train, n_test = (fmean(each[size] for each in drawn) for size in ("n_train", "n_test"))
+    n_train, n_test = (
+        sum(each[size] for each in drawn) / len(drawn) for size in ("n_train", "n_test")
+    )
     return replace(table, splits=replace(table.splits, n_train=n_train, n_test=n_test))
