@@ -127,8 +127,9 @@ def test_packages_are_downloaded_only_when_code_needs_them(cell_page, site):
     assert printed(cell_page, "print(load_iris(as_frame=True).frame.shape)") == "(150, 5)"
 
 
-def test_a_first_sweep_waits_for_no_further_download(page, site):
-    emulate(page, cores=1)
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_first_sweep_waits_for_no_further_download(page, site, cores):
+    emulate(page, cores=cores)
     page.add_init_script("window.workerPrelude += 'self.XMLHttpRequest = undefined;'")
     open_cell(page, site)
     code = """

@@ -21,6 +21,7 @@ NOT_FOLLOWED = frozenset(
 )
 _LEAVES = frozenset({str, int, float, bool, bytes, type(None), ModuleType, BuiltinFunctionType})
 _ABSENT = object()
+_own = type.__getattribute__
 _definition = attrgetter("__code__", "__defaults__", "__kwdefaults__")
 
 
@@ -133,8 +134,9 @@ class Originals:
                 self._visit((value.__func__,))
             elif kind is property:
                 self._visit((value.fget,))
-            elif issubclass(kind, type) and is_library(str(value.__module__)):
-                self._note(value, vars(value))
+            # Past the metaclass: calling pybind11's would download its native library.
+            elif issubclass(kind, type) and is_library(str(_own(value, "__module__"))):
+                self._note(value, _own(value, "__dict__"))
 
 
 def _changes_nothing(kind: type, name: str) -> bool:
