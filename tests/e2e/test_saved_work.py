@@ -57,6 +57,9 @@ def test_code_answers_and_progress_survive_a_reload_at_once(lesson, course):
     lesson.get_by_label("No", exact=True).check()
     press(lesson, "Hint 1 of 2")
     press(lesson, "Solution")
+    press(lesson, "Report to hand in")
+    lesson.get_by_label("Your name").fill("Sara")
+    press(lesson, "Cancel")
     write(total(lesson), "x = ")
     lesson.keyboard.type("1234567890")
     reload(lesson)
@@ -68,8 +71,18 @@ def test_code_answers_and_progress_survive_a_reload_at_once(lesson, course):
     expect(lesson.get_by_label("No", exact=True)).to_be_checked()
     expect(lesson.locator(".hint:visible")).to_have_count(1)
     expect(lesson.locator(".solution:visible")).to_have_count(1)
+    press(lesson, "Report to hand in")
+    expect(lesson.get_by_label("Your name")).to_have_value("Sara")
     visit(lesson, course.url + "index.html")
     expect(lesson.locator(".lesson-progress")).to_have_text("1 of 5 done")
+
+
+def test_a_predictions_explanation_survives_a_reload(lesson):
+    explanation = lesson.locator("#twice [role=status]")
+    press(lesson, "Find out")
+    expect(explanation).to_have_text("Nothing seeds the generator.")
+    reload(lesson)
+    expect(explanation).to_have_text("Nothing seeds the generator.")
 
 
 def test_work_survives_a_crash(lesson):

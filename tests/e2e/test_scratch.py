@@ -105,6 +105,9 @@ def test_data_files_go_in_and_written_files_come_out(scratch):
     choose(scratch, "Add data files", "heights.csv", "99")
     expect(scratch.get_by_text("heights.csv was added")).to_be_visible()
     assert run(editor) == "99"
+    press(scratch, "Remove")
+    assert run(editor) == "40"
+    press(scratch, "Undo")
     choose(scratch, "Add data files", "heights.csv", "0")
     press(scratch, "Undo")
     choose(scratch, "Add data files", "テ\u3099ータ.bin", b"\x00\xff")

@@ -44,6 +44,11 @@ export async function provideCourseFiles(code: string): Promise<void> {
   await Promise.all(courseFilesNamedIn(code).map(provide));
 }
 
+/** A student's own file of this name has gone, so code that names it needs the course's again. */
+export function provideCourseFileAgain(name: string): void {
+  provided.delete(name);
+}
+
 function load(name: string): Promise<Uint8Array> {
   const script = scripts()[name] ?? "";
   const checksum = Number(script.match(/-(\d+)\.js$/)?.[1]);

@@ -1,5 +1,6 @@
 /** Keeps Python's working folder and the kept files in step, whichever of them changes. */
 import type { FolderEntry } from "../../protocol/workbook";
+import { provideCourseFileAgain } from "../../runtime/course-files";
 import { type Job, python } from "../../runtime/python";
 import { type DataFiles, MAX_FILE_MEGABYTES } from "../../storage/data-files";
 import { sameBytes } from "../../storage/file-names";
@@ -84,7 +85,10 @@ export class PythonFolder {
     const bytes = this.data.get(name)?.bytes;
     python.provideFile(name, bytes ?? null);
     if (bytes) this.#agreed.set(name, bytes);
-    else this.#agreed.delete(name);
+    else {
+      this.#agreed.delete(name);
+      provideCourseFileAgain(name);
+    }
     this.#stamps.delete(name);
     this.unkept.delete(name);
   }
