@@ -11,12 +11,15 @@ from sklearn.utils import get_tags
 from seedbook.core.runs import Metric
 from seedbook.estimators.seeding import parts_of
 from seedbook.lucky.program import Statement
+from seedbook.lucky.rows import Division
 from seedbook.lucky.scores import Findings, Fit
 from seedbook.lucky.survey import Pitfall, Score
 
 _SELECTS = {"max", "min", "argmax", "argmin", "idxmax", "idxmin", "nlargest", "sorted", "sort"}
 _SELECTS |= {"sort_values", "argsort", "<compared>"}
 _AVERAGES = {"mean", "fmean", "average", "median", "describe", "std", "sum", "hist", "boxplot"}
+#: Up to this share of test rows, copies in training cannot move a score by much.
+_STRAY_COPIES = 0.05
 _BEST_SEED = re.compile("(?i)(best|top|lucky).*(seed|state|rs)")
 
 
@@ -24,6 +27,9 @@ def find_pitfalls(scores: list[Score], combined: list[Score], found: Findings) -
     for fit in found.fits:
         if learner := _learns_from_targets(fit):
             yield from _leaks(fit, *learner, scores, found)
+    for spot, before in found.repeats:
+        if any(map(_has_copies_on_both_sides, found.divisions[before : before + 1])):
+            yield Pitfall("resampler", spot, "resample")
     held_out = [score for score in scores if score.held_out]
     told = set()
     for score in scores[::-1]:
@@ -70,6 +76,11 @@ def _words(statement: ast.AST) -> Iterator[str]:
             is_ordered = isinstance(node.test.ops[0], ast.Gt | ast.GtE | ast.Lt | ast.LtE)
             keeps = any(isinstance(each, ast.Assign | ast.Break) for each in node.body)
             yield "<compared>" if is_ordered and keeps else ""
+
+
+def _has_copies_on_both_sides(division: Division) -> bool:
+    trained = set(division.train.keys)
+    return sum(row in trained for row in division.test.keys) > _STRAY_COPIES * len(division.test)
 
 
 def _is_same_model(one: str, other: str) -> bool:

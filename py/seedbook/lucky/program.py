@@ -47,10 +47,14 @@ class Edit:
 
 
 class Program:
-    def __init__(self, cells: Sequence[Cell]) -> None:
+    def __init__(self, cells: Sequence[Cell], *, revives: bool = False) -> None:
+        """`revives` also mends lines that now run without an error, but do nothing."""
         self.sites = Sites()
         self.statements: list[Statement] = []
         self.edits: list[Edit] = []
+        #: The lines of that kind.
+        self.silent: list[Edit] = []
+        self._revives = revives
         #: For each name, what the functions behind it read when they are called.
         self._later: dict[str, set[str]] = {}
         with warnings.catch_warnings(action="ignore"):
@@ -59,6 +63,9 @@ class Program:
 
     def _add_cell(self, cell: Cell) -> None:
         code, replaced = modernized(cell.code)
+        self.silent += [Edit(cell.number, r.line, r.old.strip()) for r in replaced if r.is_silent]
+        if not self._revives and any(each.is_silent for each in replaced):
+            code, replaced = modernized(cell.code, silent=False)
         self.edits += [
             Edit(cell.number, r.line, r.old.strip(), r.new.strip()) for r in replaced if r.new
         ]

@@ -12,6 +12,7 @@ from seedbook.core.limits import MAX_SCORE
 from seedbook.core.runs import Run
 from seedbook.estimators.isolation import self_contained
 from seedbook.i18n import t
+from seedbook.lucky.program import Program
 from seedbook.lucky.session import Outcome, Session
 from seedbook.lucky.survey import VARIED, Survey
 from seedbook.lucky.surveying import with_combined
@@ -30,6 +31,7 @@ class Job:
     root: str
     variables: tuple[str, ...]
     survey: Survey
+    revives: bool
     #: The statements to run, and how many of them run only once.
     statements: tuple[int, ...] = ()
     once: int = 0
@@ -48,7 +50,9 @@ class Rerunner:
                 self._moved(Path(name)).parent.mkdir(parents=True, exist_ok=True)
                 self._moved(Path(name)).write_bytes(content.tobytes())
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._session = Session(job.cells, path, root, job.survey.chances)
+        self._session = Session(
+            Program(job.cells, revives=job.revives), path, root, job.survey.chances
+        )
 
     def run(self, levels: Mapping[str, int]) -> tuple[Outcome, dict[str, list[int]]]:
         """Also the seeds that each place got."""

@@ -28,6 +28,8 @@ class NotebookSweep(Result):
     asked: Design
     survey: Survey
     edits: tuple[Edit, ...]
+    #: The lines that ran as written, and did nothing.
+    silent: tuple[Edit, ...]
     #: Whether a second run with the notebook's own seeds gave the first one's scores.
     is_repeatable: bool
 
@@ -76,7 +78,7 @@ class NotebookSweep(Result):
 
     def view(self) -> View:
         answer = wording.answer(self.scores, self.survey, self.sources, self.is_repeatable)
-        notes = [*answer.notes, *wording.edit_notes(self.edits, self.survey)]
+        notes = [*answer.notes, *wording.edit_notes(self.edits, self.silent, self.survey)]
         tables = [wording.scores_table(self.scores), wording.chances_table(self.chances)]
         tables += wording.seeds_tables(self.table, self.chances)
         said = [wording.pitfall_note(pitfall) for pitfall in self.pitfalls]

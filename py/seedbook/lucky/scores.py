@@ -54,6 +54,8 @@ class Findings:
     answers: list[Answer] = field(default_factory=list)
     fits: list[Fit] = field(default_factory=list)
     divisions: list[Division] = field(default_factory=list)
+    #: Where rows were drawn with replacement, and how many divisions came before.
+    repeats: list[tuple[Any, int]] = field(default_factory=list)
     #: For each score, how many fits came before it, and how many columns its model had.
     context: list[tuple[int, int | None]] = field(default_factory=list)
 
@@ -79,6 +81,8 @@ class Scorer:
             "[a-z0-9_]+", name
         ):
             return self._metric
+        if module.startswith("sklearn.utils") and name == "resample":
+            return self._resample
         if module.startswith("sklearn.model_selection"):
             validates = name in ("cross_val_score", "cross_validate", "cross_val_predict")
             return (
@@ -196,6 +200,11 @@ class Scorer:
                 else []
             )
         return parts
+
+    def _resample(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if self.is_first_run and kwargs.get("replace", True):
+            self.found.repeats.append((self.locate(site)[0], len(self.found.divisions)))
+        return function(*args, **kwargs)
 
     def _fit_of(self, model: Any) -> Fit | None:
         fits = reversed(self.found.fits)

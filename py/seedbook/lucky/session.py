@@ -23,7 +23,6 @@ from seedbook.lucky.scratch import Scratch
 from seedbook.lucky.settings import saved_settings
 from seedbook.lucky.survey import Chance, Failure, Spot
 from seedbook.lucky.watcher import Watcher
-from seedbook.notebooks.cells import Cell
 from seedbook.notebooks.paths import finding_files
 
 #: Where the global generators start. No level has this number, so no dot repeats the first run.
@@ -54,10 +53,10 @@ class Outcome:
 
 class Session:
     def __init__(
-        self, cells: Sequence[Cell], path: Path, root: Path, chances: Sequence[Chance] = ()
+        self, program: Program, path: Path, root: Path, chances: Sequence[Chance] = ()
     ) -> None:
         """`root` holds the notebook at `path`, and the files that it may ask for by other paths."""
-        self.program = Program(cells)
+        self.program = program
         self.scratch = Scratch()
         self.watcher = Watcher(self.program.sites, chances, self.scratch)
         self.found_files: dict[str, str] = {}

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 
 from seedbook.core.runs import Metric
@@ -47,11 +48,13 @@ def take_survey(session: Session, variables: Sequence[str]) -> Survey:
     return Survey(
         chances=tuple(chance for chance in chances if chance.statement in needed),
         scores=tuple(listed),
-        pitfalls=tuple(dict.fromkeys(find_pitfalls(scores, combined, found))),
+        pitfalls=tuple(
+            {(p.kind, p.spot): p for p in find_pitfalls(scores, combined, found)}.values()
+        ),
         failures=tuple(outcome.failures),
         needed=tuple(needed),
         files=tuple(sorted({path for at in needed for path in outcome.traces[at].read_files})),
-        found_files=tuple(session.found_files.items()),
+        found_files=tuple(each for each in session.found_files.items() if Path(each[1]).suffix),
         is_unseeded=any(each.is_unseeded for each in chances if each.statement in needed),
         values=outcome.values,
     )

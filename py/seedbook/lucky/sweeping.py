@@ -5,6 +5,7 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
@@ -25,9 +26,10 @@ from seedbook.estimators.versions import library_versions
 from seedbook.files import FilePath
 from seedbook.i18n import t
 from seedbook.lucky import rerunning
+from seedbook.lucky.program import Program
 from seedbook.lucky.result import NotebookSweep
 from seedbook.lucky.session import Session
-from seedbook.lucky.survey import VARIED, Chance, Role
+from seedbook.lucky.survey import VARIED, Chance, Role, Survey
 from seedbook.lucky.surveying import take_survey
 from seedbook.notebooks.cells import Cell, read_cells
 from seedbook.provenance import capture
@@ -81,13 +83,14 @@ class Study:
         names = (variables,) if isinstance(variables, str) else tuple(dict.fromkeys(variables))
         path = Path(path).resolve()
         root = path.parent if root is None else Path(root).resolve()
-        session = Session(cells, path, root)
-        survey = take_survey(session, names)
+        session, survey, revives = _first_run(cells, path, root, names)
         survey = replace(survey, chances=_with_roles(survey.chances, roles or {}))
-        job = rerunning.Job(secrets.token_hex(), tuple(cells), str(path), str(root), names, survey)
+        places = str(path), str(root)
+        job = rerunning.Job(secrets.token_hex(), tuple(cells), *places, names, survey, revives)
         start = time.perf_counter()
         self._job, is_repeatable = rerunning.fastest_way(job, session)
         self._seconds = time.perf_counter() - start
+        self.revives = revives
         self._own_files = [*survey.files, *session.module_files]
         active = {chance.role for chance in survey.chances if not chance.is_idle}
         levels = {
@@ -106,10 +109,12 @@ class Study:
                 "source_sha256": hashlib.sha256(code).hexdigest(),
             },
         )
-        edits = tuple(session.program.edits)
-        self._result = NotebookSweep(table, asked, survey, edits, is_repeatable)
-        # Other files give other numbers in the first run, too.
-        facts = [table.provenance["source_sha256"], choices, survey.values, self._stamps()]
+        edits, silent = (
+            tuple(session.program.edits),
+            () if revives else tuple(session.program.silent),
+        )
+        self._result = NotebookSweep(table, asked, survey, edits, silent, is_repeatable)
+        facts = [table.provenance["source_sha256"], choices, survey.values, self._digests()]
         self.key = resume_key(table, facts)
         self.total = table.design.size if active & set(VARIED) else 0
 
@@ -153,11 +158,37 @@ class Study:
         )
         return [path for path in own if Path(path).is_file()]
 
-    def _stamps(self) -> list[Any]:
-        root = self._job.root
-        return [
-            [path, Path(path).stat().st_size] for path in self._files() if path.startswith(root)
-        ]
+    def _digests(self) -> list[str]:
+        digests = []
+        for path in self._files():
+            with Path(path).open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        return sorted(digests)
+
+
+def _first_run(
+    cells: Sequence[Cell], path: Path, root: Path, variables: Sequence[str]
+) -> tuple[Session, Survey, bool]:
+    """A line that does nothing today is mended only if the scores cannot be had without it.
+
+    Otherwise the first run would not give the numbers that the notebook itself prints.
+    """
+
+    def attempt(program: Program) -> tuple[Session, Survey]:
+        return (session := Session(program, path, root)), take_survey(session, variables)
+
+    def cost(survey: Survey) -> int:
+        return sum(failure.is_costly for failure in survey.failures)
+
+    if not (program := Program(cells)).silent:
+        return *attempt(program), False
+    as_written = None
+    with suppress(SeedbookError):
+        if not cost((as_written := attempt(program))[1]):
+            return *as_written, False
+    revived = attempt(Program(cells, revives=True))
+    is_better = as_written is None or cost(revived[1]) < cost(as_written[1])
+    return *(revived if is_better or not as_written else as_written), is_better
 
 
 def _with_roles(chances: Sequence[Chance], roles: Mapping[str, Any]) -> tuple[Chance, ...]:

@@ -130,8 +130,11 @@ def pitfall_note(pitfall: Pitfall) -> str:
     return t(f"lucky.pitfall.{pitfall.kind}", place=_place(pitfall.spot), name=name)
 
 
-def edit_notes(edits: Sequence[Edit], survey: Survey) -> list[str]:
-    notes = [t("lucky.note.found", asked=asked, found=found) for asked, found in survey.found_files]
+def edit_notes(edits: Sequence[Edit], silent: Sequence[Edit], survey: Survey) -> list[str]:
+    notes = [t("lucky.note.silent", place=_place(Spot(e.cell, e.line)), old=e.old) for e in silent]
+    notes += [
+        t("lucky.note.found", asked=asked, found=found) for asked, found in survey.found_files
+    ]
     notes += [
         t(
             "lucky.note.replaced",

@@ -131,6 +131,7 @@ def test_a_score_that_only_some_runs_reach_is_matched_to_no_other(tmp_path):
             [ENCODE + "X = TargetEncoder().fit(X.round(), y).transform(X.round())", SPLIT, BAYES],
         ),
         ("training", 4, [SPLIT, TREE, "accuracy_score(y_train, model.predict(X_train))"]),
+        ("resampler", 2, ["import sklearn\nX, y = sklearn.utils.resample(X, y)", SPLIT, BAYES]),
         ("training", 4, [SPLIT, TREE, "model.score(X, y)"]),
         ("training", 4, ["X = X > 0\n" + SPLIT, "model = GaussianNB().fit(X, y)", SCORE]),
         ("best_score", 3, [SEARCH + "search.fit(X, y)", "print(search.best_score_)"]),
@@ -330,3 +331,14 @@ def test_the_command_line_its_record_and_its_replay(tmp_path, monkeypatch):
         "sweep analysis.ipynb --save analysis.ipynb",
     ):
         assert command(line).exit_code == 2
+
+
+@pytest.mark.parametrize(("model", "is_mended"), [("ExtraTreeClassifier", 0), ("GaussianNB", 1)])
+def test_a_line_that_now_does_nothing_is_mended_only_if_it_must_be(tmp_path, model, is_mended):
+    gaps = "X = pd.DataFrame(X, columns=list('abcdefgh')).mask(X > 1)"
+    fit = f"np.random.seed(0)\nmodel = {model}().fit(X_train, y_train)"
+    fills = "\n".join(f"X['{name}'].fillna(9, inplace=True)" for name in "abcdefgh")
+    result = swept(tmp_path, gaps, fills, SPLIT, fit, SCORE)
+    expected = plain(gaps, "X = X.fillna(9)" * is_mended, SPLIT, fit, SCORE)["score"]
+    assert result.scores[0].as_written == expected
+    assert ("in place of" if is_mended else "does nothing") in str(result)
