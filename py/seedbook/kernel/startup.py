@@ -24,6 +24,7 @@ LARGE_IMPORTS = {
 
 def prepare() -> None:
     _reseed()
+    sys.path.append(str(Path(os.__file__).with_name("extra") / "site-packages"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(line_buffering=True)

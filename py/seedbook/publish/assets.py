@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
@@ -13,17 +14,30 @@ from seedbook.publish.licences import write_licences
 from seedbook.publish.node import PROJECT, run_node
 from seedbook.publish.runtime import files
 from seedbook.publish.runtime.image import image, python_files
+from seedbook.publish.runtime.layers import (
+    ON_IMPORT,
+    course_files,
+    on_import_files,
+    package_folders,
+)
 from seedbook.publish.runtime.packs import Packed, list_files, write_gzip_asset, write_packs
+
+#: Source, and what only the scratch workbook and IPython's lines use.
+NOT_AT_START = re.compile(r"\.py$|/notebooks/|/jupyter/|/notebook\.json$")
 
 
 def write_assets(out: Path, *, offline: bool = False, packages: Sequence[str] = ()) -> None:
     """Write `<entry>.js`, `styles/`, `runtime/` and `licenses/` into `out`.
 
     `offline` wraps the runtime in scripts, which load from file://. `packages` are requirements
-    for pure-Python packages to bundle.
+    for the course's own packages.
     """
     base, worker = image(), _worker_code()
-    layers = [_seedbook_layer(), *([_course_layer(packages)] if packages else [])]
+    layers = [
+        _seedbook_layer(),
+        _on_import_layer(),
+        *([_course_layer(packages)] if packages else []),
+    ]
     shutil.rmtree(out / "runtime", ignore_errors=True)
     (out / "runtime").mkdir(parents=True)
     for folder in (base, worker, *layers):
@@ -33,7 +47,7 @@ def write_assets(out: Path, *, offline: bool = False, packages: Sequence[str] = 
         manifest = Path(scratch, "manifest.json")
         manifest.write_text(json.dumps(_manifest(base, worker, layers, offline)))
         run_node("bundle.mjs", out, manifest)
-    write_licences(out / "licenses", python_files())
+    write_licences(out / "licenses", package_folders(packages))
 
 
 def _manifest(base: Path, worker: Path, layers: list[Path], offline: bool) -> dict[str, Any]:
@@ -82,7 +96,7 @@ def _worker_code() -> Path:
 def _seedbook_layer() -> Path:
     def write(scratch: Path, out: Path) -> object:
         files.write_seedbook(scratch)
-        imported = [path for path in list_files(scratch) if not path.endswith(".py")]
+        imported = [path for path in list_files(scratch) if not NOT_AT_START.search(path)]
         return write_packs(scratch, out, {"always": imported})
 
     key = digest_files(files.seedbook_sources())
@@ -90,11 +104,20 @@ def _seedbook_layer() -> Path:
 
 
 def _course_layer(packages: Sequence[str]) -> Path:
-    def write(scratch: Path, out: Path) -> object:
-        files.write_course_packages(scratch, packages, python_files())
-        return write_packs(scratch, out, {})
+    folder = course_files(packages)
+    title = "Bundling the course's packages"
+    return _cached_assets("course", folder.name, title, lambda _, out: write_packs(folder, out, {}))
 
-    return _cached_assets("course", "\n".join(packages), "Bundling the course's packages", write)
+
+def _on_import_layer() -> Path:
+    folder = on_import_files().parent
+
+    def write(_: Path, out: Path) -> object:
+        # Asking for entry points reads these of every package.
+        metadata = [path for path in list_files(folder) if ".dist-info/" in path]
+        return write_packs(folder, out, {"metadata": metadata}, listed_later=ON_IMPORT)
+
+    return _cached_assets("on-import", folder.name, "Bundling the packages for notebooks", write)
 
 
 def _write_as_script(asset: Path, folder: Path) -> None:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import distributions
+from itertools import chain
 from pathlib import Path
 
 from seedbook.publish.node import PROJECT, node_project
@@ -19,13 +20,13 @@ Emscripten's runtime, under the MIT License (https://github.com/emscripten-core/
 """
 
 
-def write_licences(out: Path, python: Path) -> None:
-    """`python` is the folder of the browser's Python files."""
+def write_licences(out: Path, folders: Iterable[Path]) -> None:
+    """Each of `folders` holds a `site-packages`."""
     out.mkdir(parents=True, exist_ok=True)
     texts = {
         "seedbook.txt": (PROJECT / "LICENSE").read_text("utf-8"),
         "pyodide.txt": PYODIDE,
-        "python-packages.txt": "".join(sorted(python_notices(python))),
+        "python-packages.txt": "".join(sorted(chain(*map(python_notices, folders)))),
         "javascript-packages.txt": "".join(_javascript_notices()),
     }
     for name, text in texts.items():

@@ -18,6 +18,7 @@ export type Manifest = {
 
 /** Where a file is in its unpacked pack. */
 export type FileEntry = [pack: number, offset: number, bytes: number];
+/** One whose only name is "" has its real listing, as JSON, in that file. */
 export type Folder = { [name: string]: Folder | FileEntry };
 
 /** Files under /lib/python3.14. A pack's label names it while it loads. */

@@ -25,6 +25,16 @@ export interface FileSource {
 export function mountLazily(emscripten: Emscripten, source: FileSource): void {
   const { FS, MEMFS } = emscripten;
 
+  function read(entry: FileEntry, path: string): Uint8Array {
+    try {
+      return source.read(entry, path);
+    } catch (error) {
+      // Python survives an I/O error; any other exception would end it.
+      const { EINTR, EIO } = emscripten.ERRNO_CODES;
+      throw new FS.ErrnoError(error instanceof ReadInterrupted ? EINTR : EIO);
+    }
+  }
+
   function fill(parent: FileNode, folder: Folder, prefix: string): void {
     for (const [name, entry] of Object.entries(folder)) {
       const existing = Object.hasOwn(parent.contents, name) ? parent.contents[name] : undefined;
@@ -40,8 +50,10 @@ export function mountLazily(emscripten: Emscripten, source: FileSource): void {
   function deferFolder(node: FileNode, folder: Folder, prefix: string): void {
     const operations = node.node_ops;
     const filled = () => {
+      const later = folder[""] as FileEntry | undefined;
+      const listing = later ? JSON.parse(new TextDecoder().decode(read(later, prefix))) : folder;
       node.node_ops = operations;
-      fill(node, folder, prefix);
+      fill(node, listing, prefix);
       node.mtime = MODIFIED;
       return node;
     };
@@ -57,13 +69,7 @@ export function mountLazily(emscripten: Emscripten, source: FileSource): void {
     node.usedBytes = entry[2];
     Object.defineProperty(node, "contents", {
       get() {
-        try {
-          contents ??= source.read(entry, path);
-        } catch (error) {
-          // Python survives an I/O error; any other exception would end it.
-          const { EINTR, EIO } = emscripten.ERRNO_CODES;
-          throw new FS.ErrnoError(error instanceof ReadInterrupted ? EINTR : EIO);
-        }
+        contents ??= read(entry, path);
         return contents;
       },
       set(value: Uint8Array) {

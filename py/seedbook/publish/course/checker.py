@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from seedbook.publish.cache import cached_folder, digest_files
 from seedbook.publish.course.folder import Course
 from seedbook.publish.course.places import suggestion
 from seedbook.publish.course.verify import RunError, lesson_problems
@@ -22,6 +21,7 @@ from seedbook.publish.errors import BuildError
 from seedbook.publish.node import node_project
 from seedbook.publish.runtime import files
 from seedbook.publish.runtime.image import python_files
+from seedbook.publish.runtime.layers import package_folders
 
 TIME_LIMIT_SECONDS = 600
 
@@ -35,7 +35,7 @@ def check_course(course: Course, only: Sequence[str] = ()) -> None:
     problems = []
     with tempfile.TemporaryDirectory() as scratch:
         files.write_seedbook(Path(scratch))
-        layers = [Path(scratch), *_package_layers(course.settings.packages)]
+        layers = [Path(scratch), *package_folders(course.settings.bundled())[1:]]
         for lesson in (lessons[name] for name in only or lessons):
             print(f"Checking {lesson.path.name}... ", end="", file=sys.stderr, flush=True)
             start = time.perf_counter()
@@ -46,15 +46,6 @@ def check_course(course: Course, only: Sequence[str] = ()) -> None:
             problems += found
     if problems:
         raise BuildError("\n".join(problems))
-
-
-def _package_layers(packages: Sequence[str]) -> list[Path]:
-    def fill(folder: Path) -> None:
-        files.write_course_packages(folder, packages, python_files())
-
-    key = digest_files([], python_files().name, *packages)
-    title = "Unpacking the course's packages"
-    return [cached_folder("course-check", key, fill, title)] if packages else []
 
 
 class NodePython:

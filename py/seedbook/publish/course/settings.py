@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from seedbook.publish.course.places import Place, read_text, suggestion
 from seedbook.publish.errors import BuildError
+from seedbook.publish.runtime.course_packages import available
 
 FILE_NAME = "course.toml"
 FORMAT = 1
@@ -24,6 +25,7 @@ _DEFAULTS: dict[str, Any] = {
     "format": FORMAT,
     "language": "en",
     "packages": [],
+    "optional_packages": [],
     "model_translated": [],
     "example_deck": False,
 }
@@ -34,6 +36,7 @@ _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "title": ((str, dict), '"My course"'),
     "language": ((str,), '"en"'),
     "packages": ((list,), '["tabulate==0.9.0"]'),
+    "optional_packages": ((list,), '["xgboost"]'),
     "model_translated": ((list,), '["ja"]'),
     "example_deck": ((bool,), "true"),
 }
@@ -46,8 +49,12 @@ class Settings:
     title_place: Place
     language: str
     packages: tuple[str, ...]
+    optional_packages: tuple[str, ...]
     model_translated: tuple[str, ...]
     example_deck: bool
+
+    def bundled(self) -> list[str]:
+        return [*self.packages, *available(self.optional_packages)]
 
     def title_in(self, language: str) -> str:
         if isinstance(self.title, str):
@@ -104,6 +111,7 @@ def read_settings(folder: Path) -> Settings:
         title_place=place_of("title"),
         language=values["language"],
         packages=tuple(values["packages"]),
+        optional_packages=tuple(values["optional_packages"]),
         model_translated=tuple(values["model_translated"]),
         example_deck=values["example_deck"],
     )

@@ -24,7 +24,7 @@ ASSET_SOURCES = [
 def build_site(course: Course, out: Path, *, offline: bool = False) -> OutputFolder:
     check_catalogues(SITE / "locales")
     check_catalogues(LOCALES)
-    packages = course.settings.packages
+    packages = course.settings.bundled()
     build = digest_files(ASSET_SOURCES, str(offline), *packages)
     files = course_files(course, build, offline=offline)
     output = OutputFolder(out)

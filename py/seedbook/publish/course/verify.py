@@ -20,7 +20,7 @@ _ADVICE = {
     "NameError": " Is a cell missing from `needs`?",
     "FileNotFoundError": " Is it in data/, and does the code hold its whole name?",
     "UnicodeDecodeError": " `seedbook.read_table` reads a table as Excel saved it.",
-    "ModuleNotFoundError": " Is it in `packages` in course.toml, and installed with micropip?",
+    "ModuleNotFoundError": " Is it in `packages` in course.toml?",
 }
 
 

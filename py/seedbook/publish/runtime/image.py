@@ -21,7 +21,7 @@ HEAP_PART_BYTES = 6 << 20
 @cache
 def python_files() -> Path:
     inputs = [
-        files.pyodide_folder() / "pyodide-lock.json",
+        files.lock_file(),
         PROJECT / "site/tools/image/compile.mjs",
         *(HERE / name for name in ("files.py", "extras.txt")),
     ]

@@ -10,7 +10,9 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import groupby
+from operator import getitem
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -42,10 +44,12 @@ def write_packs(
     out: Path,
     at_start: Mapping[str, Sequence[str]],
     together: Sequence[Sequence[str]] = (),
+    listed_later: str = "",
 ) -> Packed:
     """Each list in `at_start` makes one pack, and each in `together` one for each package.
 
-    A file goes into the first pack that asks for it.
+    A file goes into the first pack that asks for it. What the folders in `listed_later` hold is
+    kept out of the index, which every start downloads.
     """
     unplaced = {path: (folder / path).stat().st_size for path in list_files(folder)}
     plans: list[tuple[str, list[str]]] = []
@@ -77,6 +81,9 @@ def write_packs(
     with ThreadPoolExecutor() as threads:
         assets = list(threads.map(lambda planned: write_pack(*planned), plans))
     packs = [{**asset, "label": label} for asset, (label, _) in zip(assets, plans, strict=True)]
+    if listed_later:
+        listings = _take_listings(reduce(getitem, listed_later.split("/"), root), len(packs))
+        packs.append({**write_gzip_asset(out, "listings", listings), "label": "python"})
     index = json.dumps({"packs": packs, "root": root}, separators=(",", ":")).encode()
     return {
         "index": write_gzip_asset(out, "index", index),
@@ -84,12 +91,22 @@ def write_packs(
     }
 
 
+def _take_listings(parent: dict[str, Any], pack: int) -> bytes:
+    listings = b""
+    for name, entry in parent.items():
+        if isinstance(entry, dict):
+            listing = json.dumps(entry, separators=(",", ":")).encode()
+            parent[name] = {"": [pack, len(listings), len(listing)]}
+            listings += listing
+    return listings
+
+
 def list_files(folder: Path) -> list[str]:
     return sorted(f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file())
 
 
 def _package(path: str) -> str:
-    package = re.match(r"site-packages/(?:__pycache__/)?(\w+)", path)
+    package = re.search(r"site-packages/(?:__pycache__/)?(\w+)", path)
     return package[1] if package else "python"
 
 
