@@ -9,7 +9,7 @@ from types import ModuleType
 _pending: dict[str, Callable[[], AbstractContextManager[None]]] = {}
 
 
-def when_imported(name: str, callback: Callable[[], None]) -> None:
+def when_imported(name: str, callback: Callable[[], object]) -> None:
     @contextmanager
     def afterwards() -> Iterator[None]:
         yield

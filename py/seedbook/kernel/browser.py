@@ -1,14 +1,17 @@
 """The one module that talks to Pyodide and, through it, to the worker's JavaScript."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import js
-from pyodide.ffi import JsProxy, can_run_sync, create_proxy, jsnull, run_sync, to_js
+from pyodide.ffi import JsException, JsProxy, can_run_sync, create_proxy, jsnull, run_sync, to_js
 
 from seedbook.kernel import host, startup
 from seedbook.kernel.dispatch import dispatch
+
+DOWNLOAD_TIMEOUT_MS = 300_000
+HTTP_OK = 200
 
 
 class BrowserHost(host.Host):
@@ -25,6 +28,21 @@ class BrowserHost(host.Host):
     def can_wait(self) -> bool:
         # Needs JavaScript Promise Integration, which not every browser has.
         return bool(can_run_sync())
+
+    def wait(self, work: Awaitable[object]) -> None:
+        run_sync(work)
+
+    def download(self, url: str) -> bytes:
+        request = js.XMLHttpRequest.new()
+        try:
+            request.open("GET", url, False)
+            request.responseType, request.timeout = "arraybuffer", DOWNLOAD_TIMEOUT_MS
+            request.send()
+        except JsException as error:
+            raise ConnectionError(error.message) from None
+        if request.status != HTTP_OK:
+            raise ConnectionError(f"HTTP {request.status}")
+        return bytes(request.response.to_bytes())
 
     def _call(self, message: str, arguments: tuple[object, ...]) -> Any:
         return getattr(self._worker, message)(*map(_to_js, arguments))

@@ -3,7 +3,9 @@
 import ast
 import inspect
 import linecache
+import re
 import sys
+from importlib import import_module
 from types import CodeType
 from typing import Any
 
@@ -13,15 +15,16 @@ from seedbook.provenance import running_source
 NAMESPACE = vars(sys.modules["__main__"])
 #: The source of each file name that a cell has run under.
 SOURCES: dict[str, str] = {}
+IPYTHON_LINE = re.compile(r"(^|=)\s*[%!]|^\s*(\?|pip |conda )|\?\s*$", re.MULTILINE)
 
 
 async def execute(code: str, *, name: str = "cell", namespace: dict[str, Any] | None = None) -> Any:
     """The value of the last expression, unless a semicolon ends the code."""
     namespace = NAMESPACE if namespace is None else namespace
     file_name = _register(code, name)
-    statements = ast.parse(code, file_name).body
+    python, statements = _parse(code, file_name)
     parts: list[tuple[ast.Module | ast.Expression, str]] = []
-    if statements and isinstance(last := statements[-1], ast.Expr) and not _is_muted(last, code):
+    if statements and isinstance(last := statements[-1], ast.Expr) and not _is_muted(last, python):
         parts.append((ast.Expression(last.value), "eval"))
         statements.pop()
     parts.insert(0, (ast.Module(statements, []), "exec"))
@@ -35,6 +38,18 @@ async def execute(code: str, *, name: str = "cell", namespace: dict[str, Any] | 
             if part.co_flags & inspect.CO_COROUTINE:
                 value = await value
     return value
+
+
+def _parse(code: str, file_name: str) -> tuple[str, list[ast.stmt]]:
+    """Plain Python never waits for what IPython's lines need."""
+    try:
+        if "get_ipython()" not in code:
+            return code, ast.parse(code, file_name).body
+    except SyntaxError:
+        if not IPYTHON_LINE.search(code):
+            raise
+    python = import_module("seedbook.kernel.jupyter.lines").translated(code)
+    return python, ast.parse(python, file_name).body
 
 
 def _register(code: str, name: str) -> str:

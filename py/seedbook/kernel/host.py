@@ -1,5 +1,6 @@
 """What the kernel needs from its surroundings. `browser` supplies it; desktop tests can too."""
 
+from collections.abc import Awaitable
 from typing import Any
 
 
@@ -18,6 +19,14 @@ class Host:
 
     def can_wait(self) -> bool:
         return False
+
+    def wait(self, work: Awaitable[object]) -> None:
+        """Only where `can_wait()`."""
+        raise NotImplementedError
+
+    def download(self, url: str) -> bytes:
+        """For a cell that asks for an address. Raises `OSError`."""
+        raise ConnectionError(url)
 
 
 current = Host()

@@ -63,7 +63,13 @@ def _output(value: Any) -> dict[str, Any]:
             if mime == "text/html":
                 return {"kind": "html", "html": content}
             return {"kind": "image", "mime": mime, "data": content, "alt": t("kernel.image")}
+    if markdown := bundle.get("text/markdown") or _call_repr(value, "_repr_markdown_"):
+        from markdown_it import MarkdownIt
+
+        return {"kind": "html", "html": MarkdownIt().enable("table").render(markdown[:MAX_TEXT])}
     text = repr(value)
+    if text.startswith("<IPython."):
+        text = _call_repr(value, "_repr_latex_") or text
     return {"kind": "text", "text": text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"}
 
 

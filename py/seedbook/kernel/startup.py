@@ -8,6 +8,7 @@ import random
 import sys
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from seedbook.i18n import t
@@ -19,6 +20,12 @@ from seedbook.kernel.pool import originals
 LARGE_IMPORTS = {
     "pandas": "pandas dateutil",
     "matplotlib": "matplotlib mpl_toolkits PIL cycler dateutil kiwisolver packaging pyparsing",
+}
+#: The function in `jupyter/packages.py` that each of these needs.
+NOTEBOOK_PACKAGES = {
+    "tqdm.std": "tqdm_without_threads",
+    "tqdm.notebook": "tqdm_as_text",
+    "plotly.basedatatypes": "plotly_unshown",
 }
 
 
@@ -33,6 +40,9 @@ def prepare() -> None:
     when_imported("numpy", _speed_up_numpy)
     when_imported("threadpoolctl", _skip_thread_pool_search)
     when_imported("dateutil", _provide_time_zones)
+    when_imported("IPython", lambda: import_module("seedbook.kernel.jupyter.shell"))
+    for name, change in NOTEBOOK_PACKAGES.items():
+        when_imported(name, partial(_change_package, change))
     for name, packages in LARGE_IMPORTS.items():
         around_import(name, partial(_prefetched, packages.split()))
     around_import("sklearn.utils.fixes", _without_pandas)
@@ -58,6 +68,10 @@ def _reseed() -> None:
     random.seed()
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed()
+
+
+def _change_package(change: str) -> None:
+    getattr(import_module("seedbook.kernel.jupyter.packages"), change)()
 
 
 def _speed_up_numpy() -> None:

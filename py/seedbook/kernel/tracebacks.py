@@ -8,6 +8,7 @@ from typing import Any
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
+from seedbook.kernel import missing_packages
 from seedbook.kernel.execute import SOURCES
 
 SEEDBOOK = str(Path(__file__).parents[1])
@@ -31,7 +32,9 @@ def describe(error: BaseException) -> dict[str, Any]:
         line = error.lineno
     return {
         "type": type(error).__name__,
-        "message": _keyboard_advice(error) or _shorten(str(report)),
+        "message": _keyboard_advice(error)
+        or missing_packages.advice(error)
+        or _shorten(str(report)),
         "traceback": _shorten("".join(report.format(chain=not isinstance(error, SeedbookError)))),
         "line": line,
     }

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from types import FrameType
 
 from seedbook.i18n import t
 from seedbook.notebooks.removed import Finding, called_name
@@ -35,6 +36,11 @@ TEXT_AMONG_NUMBERS = re.compile(
     r"|does not support operation|Cannot perform reduction|agg function failed",
     re.DOTALL,
 )
+#: Anything but text for a column of text, and fractions for a column of whole numbers.
+UNFIT_VALUE = re.compile(
+    r"Invalid value (?:.*(?=for dtype 'str')|'[^a-df-zA-Z]*\.[^a-df-zA-Z]*' )for dtype '(str|int)",
+    re.DOTALL,
+)
 
 
 def findings(source: Source, error: BaseException, line: int) -> Iterator[Finding]:
@@ -50,19 +56,25 @@ def findings(source: Source, error: BaseException, line: int) -> Iterator[Findin
         if found := re.search(pattern, str(error)):
             message = t("notebook.no_exact_heir", old=old.format(*found.groups()), new=new)
             yield Finding(nodes[-1], message)
-    if TEXT_AMONG_NUMBERS.search(str(error)):
+    entry = _pandas_entry(error, "DataFrame", "DataFrameGroupBy")
+    if entry and TEXT_AMONG_NUMBERS.search(str(error)):
         for call in nodes:
-            if isinstance(call, ast.Call) and called_name(call) == _pandas_entry(error):
+            if isinstance(call, ast.Call) and called_name(call) == entry.f_code.co_name:
                 yield from _numeric_only(source, call)
+    if unfit := UNFIT_VALUE.match(str(error)):
+        for node in nodes:
+            yield from _wider_column(source, node, "object" if unfit[1] == "str" else "float")
+    if isinstance(error, KeyError):
+        yield from _positions(source, line, error)
 
 
-def _pandas_entry(error: BaseException) -> str | None:
-    """The method of a table, or of its groups, by which the failed call entered pandas."""
+def _pandas_entry(error: BaseException, *classes: str) -> FrameType | None:
+    """The first method of one of these classes that the failed call entered."""
     step = error.__traceback__
     while step:
         frame, step = step.tb_frame, step.tb_next
-        if type(frame.f_locals.get("self")).__name__ in ("DataFrame", "DataFrameGroupBy"):
-            return frame.f_code.co_name
+        if type(frame.f_locals.get("self")).__name__ in classes:
+            return frame
     return None
 
 
@@ -73,3 +85,40 @@ def _numeric_only(source: Source, call: ast.Call) -> Iterator[Finding]:
         comma = "" if source.code[:end].rstrip().endswith(("(", ",")) else ", "
         edit = Edit(end, end, f"{comma}numeric_only=True")
         yield Finding(call, t("notebook.numeric_only", name=name), [edit])
+
+
+def _wider_column(source: Source, node: ast.AST, kind: str) -> Iterator[Finding]:
+    """Before pandas 3, a column changed its type to take a value that did not fit."""
+    match node:
+        case ast.Assign(
+            targets=[
+                ast.Subscript(
+                    value=ast.Attribute(
+                        value=ast.Name(id=table), attr="loc" | "iloc" | "at" as way
+                    ),
+                    slice=ast.Tuple(elts=[_, ast.Constant() | ast.Name() | ast.UnaryOp() as key]),
+                )
+            ]
+        ):
+            column = f"{table}.columns[{ast.unparse(key)}]" if way == "iloc" else ast.unparse(key)
+            widening = f"{table}[{column}] = {table}[{column}].astype({kind}); "
+            yield Finding(node, t("notebook.strict_column"), [source.before(node, widening)])
+
+
+def _positions(source: Source, line: int, error: KeyError) -> Iterator[Finding]:
+    """Before pandas 3, `series[0]` meant the first value, unless the labels were numbers."""
+    frame = _pandas_entry(error, "Series")
+    if not frame or frame.f_code.co_name != "__getitem__":
+        return
+    key, labels = frame.f_locals["key"], frame.f_locals["self"].index
+    if isinstance(key, int) and labels.inferred_type in ("string", "boolean"):
+        nodes = [
+            node
+            for node in ast.walk(source.tree)
+            if isinstance(node, ast.Subscript) and node.lineno == line
+            if not ast.unparse(node.value).endswith(("loc", "shape", "index", "columns", "values"))
+            if isinstance(node.slice, ast.Name) or ast.unparse(node.slice) == str(key)
+        ]
+        if nodes:
+            edits = [source.after(nodes[0].value, ".iloc")] if len(nodes) == 1 else []
+            yield Finding(nodes[0], t("notebook.by_position"), edits)

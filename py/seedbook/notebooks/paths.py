@@ -3,6 +3,7 @@
 A path that exists here is never touched.
 """
 
+import base64
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -32,15 +33,17 @@ def finding_files(
     on_found: Callable[[str, str], None],
     *,
     chosen: Mapping[str, str] | None = None,
+    download: Callable[[str], bytes] | None = None,
 ) -> Iterator[Search]:
     """Meanwhile, a path or address that is not there means the file of that name in `folder`.
 
     `on_found(asked, found)` is called once for each, with `found` relative to `folder`. Where no
     file fits, or several do, `MissingFileError` is raised; `chosen[asked]` answers it. An address
-    that no file fits is downloaded. What is written to a missing folder goes under `folder`.
+    that no file fits is downloaded, by `download` if it is given. What is written to a missing
+    folder goes under `folder`.
     Modules anywhere in `folder` can be imported, and so can a stand-in for `google.colab`.
     """
-    search = Search(Path(folder).resolve(), on_found, chosen or {})
+    search = Search(Path(folder).resolve(), on_found, chosen or {}, download)
     with ExitStack() as undo:
         if not _searches:
             for module, wrappers in WRAPPERS.items():
@@ -50,6 +53,10 @@ def finding_files(
         _searches.append(search)
         undo.callback(_searches.pop)
         yield search
+
+
+def current_search() -> Search | None:
+    return _searches[-1] if _searches else None
 
 
 def _wrap(module: str, wrappers: Mapping[str, Callable[..., Any]], undo: ExitStack) -> None:
@@ -146,7 +153,10 @@ def _open_url(search: Search, original: Any, opener: Any, *args: Any, **kwargs: 
         if missing.candidates:
             raise
         try:
-            return original(opener, *args, **kwargs)
+            if not search.download:
+                return original(opener, *args, **kwargs)
+            content = base64.b64encode(search.download(url)).decode()
+            return original(opener, f"data:application/octet-stream;base64,{content}")
         except OSError as error:
             # A server that answers has said more than we could.
             if hasattr(error, "code"):

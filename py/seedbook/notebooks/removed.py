@@ -5,7 +5,7 @@ Each rule gives edits only where the new form means what the old one did.
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seedbook.i18n import t
@@ -91,11 +91,9 @@ SEABORN_PLOTS = (
     *("regplot", "scatterplot", "stripplot", "swarmplot", "violinplot", "catplot", "relplot"),
 )
 FILLS = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
-#: With `inplace=True`, these changed the table that the column came from.
-IN_PLACE = ("fillna", "replace", "ffill", "bfill", "interpolate", "clip", "mask", "where")
 
 
-def findings(source: Source, variables: Mapping[str, object]) -> Iterator[Finding]:
+def findings(source: Source) -> Iterator[Finding]:
     for node in ast.walk(source.tree):
         match node:
             case ast.Attribute(value=ast.Name(id="np" | "numpy"), attr=old) if old in NUMPY_NAMES:
@@ -107,8 +105,6 @@ def findings(source: Source, variables: Mapping[str, object]) -> Iterator[Findin
             case ast.Call():
                 yield from _keywords(source, node)
                 yield from _calls(source, node)
-            case ast.Expr() | ast.Assign():
-                yield from _chained(source, node, variables)
 
 
 def called_name(call: ast.Call) -> str:
@@ -229,36 +225,3 @@ def _root_error(source: Source, call: ast.Call, squared: ast.keyword) -> Finding
         imported = source.before(statement, f"from sklearn.metrics import {heir}; ")
         return Finding(call, message, [*edits, imported, source.rename(call.func, heir)])
     return Finding(call, message)
-
-
-def _chained(
-    source: Source, node: ast.Expr | ast.Assign, variables: Mapping[str, object]
-) -> Iterator[Finding]:
-    """Since pandas 3, a column that is taken from a table is a copy."""
-
-    def is_table(name: str, *, if_unknown: bool) -> bool:
-        return type(variables[name]).__name__ == "DataFrame" if name in variables else if_unknown
-
-    match node:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=column, attr=method)) as call):
-            in_place = [k for k in call.keywords if ast.unparse(k) == "inplace=True"]
-            match column:
-                case (
-                    ast.Subscript(value=ast.Name(id=table), slice=ast.Constant() | ast.Name())
-                    | ast.Attribute(value=ast.Name(id=table))
-                ) if (
-                    in_place and method in IN_PLACE and is_table(table, if_unknown=table != "self")
-                ):
-                    name = ast.unparse(column)
-                    edits = [source.before(node, f"{name} = "), source.remove(in_place[0])]
-                    message = t("notebook.chained", call=f"{method}(inplace=True)", table=table)
-                    yield Finding(node, message, edits, is_silent=True)
-        case ast.Assign(
-            targets=[
-                ast.Subscript(
-                    value=ast.Subscript(value=ast.Name(id=table), slice=ast.Constant() as column)
-                )
-            ]
-        ) if is_table(table, if_unknown=False):
-            form = f"{table}.loc[…, {ast.unparse(column)}] = …"
-            yield Finding(node, t("notebook.chained_assignment", form=form), is_silent=True)

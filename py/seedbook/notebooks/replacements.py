@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from seedbook.notebooks import explanations, removed
+from seedbook.notebooks import silent as silent_forms
 from seedbook.notebooks.removed import Finding
 from seedbook.notebooks.source import Edit, Source, edited
 
@@ -38,9 +39,9 @@ def modernized(
         That gives back what they did when they were written, and so may change today's numbers.
     """
     source = Source(code)
-    found = [
-        each for each in removed.findings(source, variables or {}) if silent or not each.is_silent
-    ]
+    found = list(removed.findings(source))
+    if silent:
+        found += silent_forms.findings(source, variables or {})
     if error:
         found += explanations.findings(source, error, line)
     edits: set[Edit] = set()

@@ -42,16 +42,20 @@ class Search:
     folder: Path
     on_found: Callable[[str, str], None]
     chosen: Mapping[str, str]
+    download: Callable[[str], bytes] | None = None
     #: Where each path was written, that could not be written as it was given.
     written: dict[str, Path] = field(default_factory=dict)
     _told: set[str] = field(default_factory=set)
 
     def file(self, asked: str) -> Path:
+        return self.one(asked, self.matches(asked))
+
+    def matches(self, asked: str) -> list[Path]:
         if asked in self.written:
-            return self.written[asked]
+            return [self.written[asked]]
         if asked in self.chosen and (self.folder / self.chosen[asked]).is_file():
-            return self.tell(asked, self.folder / self.chosen[asked])
-        return self.one(asked, best_matches(asked, self.files()))
+            return [self.folder / self.chosen[asked]]
+        return best_matches(asked, self.files())
 
     def subfolder(self, asked: str) -> Path | None:
         """Kaggle's input and Colab's drive have no folder of their name: they hold every file."""

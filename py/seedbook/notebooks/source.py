@@ -93,8 +93,11 @@ class Source:
     def text(self, node: ast.AST) -> str:
         return self.code[slice(*self.span(node))]
 
+    def parent(self, node: ast.AST) -> ast.AST:
+        return self._parents[node]
+
     def statement(self, node: ast.AST) -> ast.stmt:
-        return node if isinstance(node, ast.stmt) else self.statement(self._parents[node])
+        return node if isinstance(node, ast.stmt) else self.statement(self.parent(node))
 
     def replace(self, node: ast.AST, text: str) -> Edit:
         """With as many lines as before. Only statements and arguments may have several."""

@@ -26,6 +26,11 @@ OLD_FORMS = [
     ("df['a'].fillna(7, inplace=True)\nout = list(df.a)", [1, 7, 3]),
     ("df.a.fillna(method='ffill', inplace=True); out = list(df.a)", [1, 1, 3]),
     ("for c in 'a':\n  df[c].fillna(\n    0,\n    inplace=True\n  )\nout = list(df.a)", [1, 0, 3]),
+    ("df.replace({'名': {'x': 1, 'y': 2, 'z': 3}}, inplace=True)\nout = df['名'].dtype.kind", "i"),
+    ("df['名'].replace(['x', 'y', 'z'], [1, 2, 3], inplace=True)\nout = df['名'].dtype.kind", "i"),
+    ("y = df['名'].replace({'x': 1, 'y': 2, 'z': 0.5})\nout = y.dtype.kind", "f"),
+    ("out = [c for c in df if df[c].dtype == 'object']", ["名"]),
+    ("out = list(df.columns[df.dtypes != object])", ["a", "b"]),
     ("out = df[['b']].applymap(str).b.tolist()", ["4", "5", "6"]),
     ("out = '名', np.float(2), np.isnan(np.NaN)", ("名", 2.0, True)),
     ("out = mean_squared_error([0, 0], [3, 3], squared=False)", 3),
@@ -73,6 +78,7 @@ def test_the_new_form_does_what_the_old_one_did(code, expected):
         "KFold(5, shuffle=True, random_state=1); KFold(random_state=1, **options)",
         "sns.countplot(df.a); sns.barplot(df, x='a'); plt.boxplot(a, True)",
         "print('np.NaN')  # df.applymap(f)",
+        "s = s.replace('a', 'b', 1); s = s.replace(x, y); df = df.replace('?', np.nan)",
         "def broken(:",
     ],
 )
@@ -92,7 +98,7 @@ def test_variables_tell_a_table_from_a_dictionary():
 
 
 def after_error(code):
-    with pytest.raises((TypeError, ValueError, AttributeError, ImportError)) as raised:
+    with pytest.raises((TypeError, ValueError, AttributeError, KeyError)) as raised:
         run(code)
     return modernized(code, error=raised.value, line=1)
 
@@ -101,6 +107,11 @@ def test_an_error_gives_away_what_the_text_does_not():
     assert run(after_error("out = list(df.corr())")[0]) == ["a", "b"]
     assert run(after_error("out = df.mean(axis=0).b")[0]) == 5
     assert run(after_error("out = list(df.groupby('b').mean())")[0]) == ["a"]
+    assert run(after_error("df.loc[df.b > 4, '名'] = 0; out = list(df['名'])")[0]) == ["x", 0, 0]
+    assert run(after_error("df.iloc[:, -1] = [1, 2, 3]; out = list(df['名'])")[0]) == [1, 2, 3]
+    assert run(after_error("df.loc[0, 'b'] = 0.5; out = list(df.b)")[0]) == [0.5, 5, 6]
+    assert run(after_error("out = df.set_index('名').b[1]")[0]) == 5
+    assert after_error("df.b[7]")[1] == after_error("df.loc[0, 'b'] = 'a.b'")[1] == []
     assert after_error("df['名'].mean()")[1] == []
     for code, heir in [("df.append(df)", "concat"), ("df.ix[0]", "iloc")]:
         new, (explained,) = after_error(code)

@@ -55,7 +55,10 @@ export class OutputArea {
   }
 
   add(output: Output): void {
-    if (output.kind === "event") return;
+    if (output.kind === "event") {
+      if (output.name === "clear") this.clear();
+      return;
+    }
     if (output.kind === "progress") {
       this.#progress(output);
       return;

@@ -1,0 +1,68 @@
+"""A cell of the scratch workbook finds its files by name, and gets offers of help.
+
+The offers are `Offer` in `site/src/protocol/workbook.ts`.
+"""
+
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from seedbook.i18n import t
+from seedbook.kernel import host, missing_packages, outputs
+from seedbook.kernel.execute import NAMESPACE, SOURCES
+from seedbook.notebooks.paths import MissingFileError, finding_files
+from seedbook.notebooks.replacements import modernized
+
+_told: set[tuple[str, str]] = set()
+
+
+@contextmanager
+def helping(code: str, chosen: Mapping[str, str]) -> Iterator[None]:
+    try:
+        with finding_files(Path.home(), _tell, chosen=chosen, download=host.current.download):
+            yield
+    except Exception as error:
+        _offer_for_error(code, error)
+        raise
+    _offer_edit(code)
+
+
+def _tell(asked: str, found: str) -> None:
+    if (asked, found) not in _told:
+        _told.add((asked, found))
+        key = "notebook.found_folder" if found == "." else "notebook.found"
+        outputs.emit("notice", text=t(key, asked=asked, found=found))
+
+
+def _offer(**offer: object) -> None:
+    outputs.emit("event", name="offer", data=offer)
+
+
+def _offer_for_error(code: str, error: Exception) -> None:
+    causes = (error, error.__cause__, error.__context__)
+    if missing := next((each for each in causes if isinstance(each, MissingFileError)), None):
+        _offer(kind="file", asked=missing.asked, candidates=missing.candidates)
+    if name := missing_packages.installable(error):
+        message = t("notebook.offer_install", name=name)
+        line = f"%pip install {name}"
+        change = {"line": 1, "old": "", "new": line, "message": message}
+        # A cell magic must stay on the first line.
+        if not code.lstrip().startswith("%%") and line not in code:
+            _offer(kind="edit", old=code, new=f"{line}\n{code}", changes=[change])
+    # The removed form may be in a function that an earlier cell defined.
+    lines = {code: 0}
+    for frame, line_number in traceback.walk_tb(error.__traceback__):
+        if (file := frame.f_code.co_filename) in SOURCES:
+            lines[SOURCES[file]] = line_number
+        elif file.startswith("<timed") and code.startswith("%%"):
+            lines[code] = line_number + 1
+    for source, line_number in lines.items():
+        _offer_edit(source, error=error, line=line_number)
+
+
+def _offer_edit(code: str, error: Exception | None = None, line: int = 0) -> None:
+    new, replacements = modernized(code, variables=NAMESPACE, error=error, line=line)
+    if any(error or each.is_silent for each in replacements):
+        changes = [vars(each) for each in replacements]
+        _offer(kind="edit", old=code, new=None if new == code else new, changes=changes)
