@@ -111,12 +111,15 @@ def test_data_files_and_packages_work_from_an_unzipped_folder(page, tmp_path):
         file.writestr(f"{info}/RECORD", "")
     code = (
         'import micropip\nawait micropip.install("garden")\nimport garden\n'
+        'import lxml.etree, regex, tqdm\nassert tqdm.__version__ == "4.67.1"\n'
+        'assert regex.fullmatch(r"\\p{Han}", lxml.etree.fromstring("<a>種</a>").text)\n'
         'print(garden.count(open("種 1.bin", "rb").read()))'
     )
     folder = write_course(
         tmp_path / "course",
         f"# T\n```python cell a\n{code}\n```",
-        settings=f'packages = ["garden @ {wheel.as_uri()}"]',
+        settings=f'packages = ["garden @ {wheel.as_uri()}", "lxml", "tqdm==4.67.1"]\n'
+        'optional_packages = ["regex", "xgboost"]',
     )
     (folder / "data").mkdir()
     (folder / "data/種 1.bin").write_bytes(bytes(range(256)))

@@ -1,14 +1,12 @@
 """Python's start, from the snapshot and without it, and the packages that load afterwards."""
 
 import gzip
-import io
 import json
-import zipfile
 
 import pytest
 
 from support.cells import cells_page, printed, run, start
-from support.courses import expect_five_seeds
+from support.courses import expect_five_seeds, tiny_wheel
 from support.server import SITE, serve
 from support.stock import serve_stock, stock_page
 from support.workbook import visit
@@ -190,16 +188,10 @@ def test_a_library_traceback_shows_its_source(page, site):
 
 
 def test_micropip_installs_a_wheel(page, site, tmp_path):
-    wheel = io.BytesIO()
-    with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("tiny_demo.py", "ANSWER = 42")
-        metadata = "Metadata-Version: 2.1\nName: tiny-demo\nVersion: 1.0\nRequires-Dist: numpy\n"
-        archive.writestr("tiny_demo-1.0.dist-info/METADATA", metadata)
-        archive.writestr("tiny_demo-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
     emulate(page)
     open_cell(page, site)
     with serve(tmp_path) as index:
         index.headers["Access-Control-Allow-Origin"] = "*"
-        url = index.publish("tiny_demo-1.0-py3-none-any.whl", wheel.getvalue())
+        url = index.publish(*tiny_wheel())
         code = f"import micropip\nawait micropip.install([{url!r}, 'pandas'])\nimport tiny_demo"
         assert printed(page, f"{code}\nprint(tiny_demo.ANSWER)") == "42"

@@ -1,6 +1,8 @@
 """Courses for tests: the stored sample, edited copies of it, and lessons written on the spot."""
 
+import io
 import shutil
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -59,3 +61,14 @@ def expect_five_seeds(page):
     for figure in ("0.911", "0.898", "0.918"):
         assert figure in outputs[0]["view"]["sentence"]
     expect(cell.locator("svg.marks").first).to_contain_text("0.911")
+
+
+def tiny_wheel():
+    """The name and bytes of a wheel whose module `tiny_demo` has `ANSWER = 42`."""
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("tiny_demo.py", "ANSWER = 42")
+        metadata = "Metadata-Version: 2.1\nName: tiny-demo\nVersion: 1.0\nRequires-Dist: numpy\n"
+        archive.writestr("tiny_demo-1.0.dist-info/METADATA", metadata)
+        archive.writestr("tiny_demo-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+    return "tiny_demo-1.0-py3-none-any.whl", wheel.getvalue()

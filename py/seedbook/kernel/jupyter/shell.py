@@ -1,9 +1,9 @@
 """IPython's own shell, which lends cells its magics, `obj?` and `IPython.display`."""
 
 import builtins
-import contextlib
 import sys
 import tempfile
+from functools import partial
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -19,6 +19,7 @@ from seedbook.kernel.jupyter.lines import INSTALLERS, SET_UP
 
 #: The value itself, since the kernel chooses how to show it.
 VALUE_MIME = "application/x-seedbook-value"
+NEED_PROCESSES = ("bash", "sh", "script", "sx", "system")
 
 
 class _Bundle(dict[str, Any]):
@@ -29,7 +30,7 @@ class _Bundle(dict[str, Any]):
         return str(self.get("text/plain", ""))
 
 
-class _Publisher(DisplayPublisher):  # type: ignore[misc]
+class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         outputs.display(data.get(VALUE_MIME, _Bundle(data)))
 
@@ -37,7 +38,7 @@ class _Publisher(DisplayPublisher):  # type: ignore[misc]
         outputs.emit("event", name="clear", data=None)
 
 
-class Shell(InteractiveShell):  # type: ignore[misc]
+class Shell(InteractiveShell):
     def system(self, command: str) -> None:
         commands.run(self.var_expand(command, depth=1))
 
@@ -68,7 +69,6 @@ class Shell(InteractiveShell):  # type: ignore[misc]
 
 def _start() -> Shell:
     config = Config(HistoryManager={"enabled": False}, InteractiveShell={"colors": "nocolor"})
-    config.InteractiveShell.display_pub_class = _Publisher
     before = dict(NAMESPACE)
     shell: Shell = Shell.instance(
         config=config, user_module=sys.modules["__main__"], ipython_dir=tempfile.mkdtemp()
@@ -78,21 +78,19 @@ def _start() -> Shell:
         del NAMESPACE[name]
     NAMESPACE.update(before)
     vars(builtins)["get_ipython"] = shell.get_ipython
+    shell.display_pub = _Publisher(shell=shell)
     shell.display_formatter.format = lambda value, *_, **__: ({VALUE_MIME: value}, {})
     shell.set_hook("show_in_pager", _page)
 
-    def register(kind: str, name: str, function: Any) -> None:
-        with contextlib.suppress(KeyError):
-            del shell.magics_manager.lazy_magics[name]
-        shell.register_magic_function(function, kind, name)
-
-    for name in SET_UP:
-        register("line", name, lambda _: None)
-    for name in INSTALLERS:
-        register("line", name, lambda line, name=name: commands.run(f"{name} {line}"))
-    for name in ("bash", "sh", "script", "sx", "system", "javascript", "js"):
-        register("cell", name, lambda *_, name=name: commands.refuse(f"%%{name}"))
+    line, cell = (shell.magics_manager.magics[kind] for kind in ("line", "cell"))
+    line.update({name: lambda _: None for name in SET_UP})
+    line.update({name: lambda rest: commands.run(f"pip {rest}") for name in INSTALLERS})
+    cell.update({name: partial(_refuse_cell, name) for name in NEED_PROCESSES})
     return shell
+
+
+def _refuse_cell(name: str, *_: str) -> None:
+    commands.refuse(f"%%{name}")
 
 
 def _page(_: Shell, data: dict[str, str] | str, **__: object) -> None:

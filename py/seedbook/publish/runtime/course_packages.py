@@ -41,62 +41,50 @@ def available(names: Sequence[str]) -> list[str]:
     return found
 
 
-def write_course_packages(
-    folder: Path, requirements: Sequence[str], python: Path, on_import: Path
-) -> None:
-    """With those of their dependencies that the site lacks.
-
-    Another version of a package in `on_import` is added, and comes first on Python's path.
-    """
+def write_course_packages(folder: Path, requirements: Sequence[str], python: Path) -> None:
+    """With those of their dependencies that `python` lacks."""
     site_packages = folder / "site-packages"
 
-    def installed(name: str, *places: Path) -> Distribution | None:
-        path = [str(place / "site-packages") for place in places]
-        return next(iter(distributions(name=name, path=path)), None)
-
-    def fits(requirement: Requirement, version: str) -> bool:
-        return not requirement.url and requirement.specifier.contains(version, prereleases=True)
+    def installed(name: str) -> Distribution | None:
+        places = [str(python / "site-packages"), str(site_packages)]
+        return next(iter(distributions(name=name, path=places)), None)
 
     wanted = [_parse(text) for text in requirements]
     for requirement in wanted:
-        present = installed(requirement.name, python, folder)
-        if present and not requirement.specifier.contains(present.version, prereleases=True):
-            raise BuildError(f"{requirement} is asked for, but the site has {present.version}.")
-        shipped = installed(requirement.name, on_import)
-        if not present and shipped and fits(requirement, shipped.version):
-            present = shipped
-        elif not present:
-            native = [w for w in _native_wheels(requirement.name) if not installed(w.name, python)]
-            if native and fits(requirement, native[0].version) and _obtained(native, requirement):
-                for wheel in native:
-                    if not installed(wheel.name, folder):
-                        files.extract(wheel.path, site_packages)
-                continue
+        if present := installed(requirement.name):
+            if not requirement.specifier.contains(present.version, prereleases=True):
+                raise BuildError(f"{requirement} is asked for, but the site has {present.version}.")
+        elif native := _native_wheels(requirement):
+            # The lock says what these need in a browser, which is not what they ask for elsewhere.
+            for wheel in native:
+                if not installed(wheel.name):
+                    files.extract(wheel.path, site_packages)
+        else:
             _extract_pure_wheel(requirement, site_packages)
-            present = installed(requirement.name, folder)
+            present = installed(requirement.name)
         for dependency in map(Requirement, (present and present.requires) or []):
             if _applies(dependency, requirement.extras) and dependency not in wanted:
                 wanted.append(dependency)
     files.compile_folder(folder)
 
 
-def _native_wheels(name: str) -> list[Wheel]:
-    """Its wheel in Pyodide's lock and those that it needs, unless it is pure Python."""
-    wheels = locked_wheels(files.lock_file(), [canonicalize_name(name)])
-    return wheels if wheels and not wheels[0].file_name.endswith("-none-any.whl") else []
-
-
-def _obtained(wheels: list[Wheel], requirement: Requirement) -> bool:
-    """If not, PyPI may still have a pure wheel: some packages' native parts are optional."""
-    if libraries := [wheel.file_name for wheel in wheels if not wheel.file_name.endswith(".whl")]:
-        print(f"{requirement} needs {libraries[0]}, which cannot be bundled.", file=sys.stderr)
-        return False
-    try:
-        obtain(wheels)
-    except NotInSourceError as error:
-        print(f"{error}. SEEDBOOK_WHEELS=official has them all.", file=sys.stderr)
-        return False
-    return True
+def _native_wheels(requirement: Requirement) -> list[Wheel]:
+    """Its wheel in Pyodide's lock, and those that it needs. With none, PyPI may have a pure one."""
+    wheels = locked_wheels(files.lock_file(), [canonicalize_name(requirement.name)])
+    if requirement.url or not wheels or wheels[0].file_name.endswith("-none-any.whl"):
+        return []
+    if libraries := [wheel.name for wheel in wheels if not wheel.file_name.endswith(".whl")]:
+        obstacle = f"needs {libraries[0]}, which cannot be bundled"
+    elif not requirement.specifier.contains(wheels[0].version, prereleases=True):
+        obstacle = f"is version {wheels[0].version}"
+    else:
+        try:
+            obtain(wheels)
+            return wheels
+        except NotInSourceError:
+            obstacle = "is not in this source of wheels. SEEDBOOK_WHEELS=official has it"
+    print(f"Pyodide's own build of {requirement.name} {obstacle}.", file=sys.stderr)
+    return []
 
 
 def _parse(text: str) -> Requirement:
