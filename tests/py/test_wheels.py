@@ -38,7 +38,7 @@ def official(tmp_path, monkeypatch, request):
 
 
 def kept(cache):
-    return [path.read_bytes() for path in cache.rglob("*") if path.is_file()]
+    return [path.read_bytes() for path in (cache / "wheels").rglob("*") if path.is_file()]
 
 
 def test_a_download_is_kept_and_reused(official, cache):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib import pyplot
 
 from seedbook.notebooks.replacements import modernized
 from seedbook.notebooks.source import as_python, parsed
@@ -54,6 +55,7 @@ def run(code):
     with warnings.catch_warnings(action="ignore"):
         exec(SET_UP, variables)
         exec(code, variables)
+    pyplot.close("all")
     return variables["out"]
 
 
