@@ -142,7 +142,7 @@ def measure():
                     measure_one(next(iter([*root.rglob("*.ipynb"), *root.rglob("*.py")])), root)
                 )
             except (SeedbookError, TooLong) as error:
-                print(f"{folder.name}: {error or 'too long'}", file=sys.stderr)
+                print(f"{folder.name}: {str(error) or 'too long'}", file=sys.stderr)
                 continue
         yield Ratio(folder.name, *found[-1][:2])
     ours, whole, equal = zip(*found, strict=True)

@@ -2,6 +2,7 @@
 
 import ast
 import tempfile
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -72,6 +73,8 @@ class Rerunner:
 
 
 _rerunners: dict[str, Rerunner] = {}
+#: The threads of a worker share its scratch folder.
+_one_at_a_time = threading.RLock()
 
 
 def fastest_way(job: Job, first_run: Session) -> tuple[Job, bool]:
@@ -103,9 +106,10 @@ def forget() -> None:
 
 @self_contained
 def rerun(job: Job, levels: Mapping[str, int]) -> Run:
-    is_elsewhere = job.token not in _rerunners
-    rerunner = _rerunners.get(job.token) or Rerunner(job)
-    outcome, given = rerunner.run(levels)
+    with _one_at_a_time:
+        is_elsewhere = job.token not in _rerunners
+        rerunner = _rerunners.get(job.token) or Rerunner(job)
+        outcome, given = rerunner.run(levels)
     new = [failure for failure in outcome.failures if failure not in job.survey.failures]
     if is_elsewhere:
         if lacking := [f.error for f in new if f.error.startswith(_ABSENT_HERE)]:

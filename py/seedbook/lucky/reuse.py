@@ -4,9 +4,10 @@ import hashlib
 import pickle
 import time
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import Any
 
+from seedbook.audits.rules import RULES, Draws
 from seedbook.estimators.seeding import parts_of
 from seedbook.lucky import generators
 
@@ -48,6 +49,12 @@ def _learned(model: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(model).items() if name not in given}
 
 
+def _ignores_its_seed(model: Any) -> bool:
+    """As `SVC(random_state=42)` does."""
+    rule = RULES.get(type(model).__name__)
+    return bool(rule and rule.draws(lambda name, usual: getattr(model, name, usual)) is Draws.NEVER)
+
+
 def _key(function: Any, fitted: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes | None:
     try:
         model = fitted if fitted is not None else args[0] if args else kwargs["estimator"]
@@ -61,11 +68,19 @@ def _key(function: Any, fitted: Any, args: tuple[Any, ...], kwargs: dict[str, An
             (k.startswith("copy") and v is False) or generators.is_generator(v) for k, v in values
         ):
             return None
-        # A Pipeline fits the very steps that the notebook holds. A seeded fit never comes again.
-        is_seeded = any(getattr(value, "role", None) == "model" for _, value in values)
-        is_plain_fit = function.__name__ == "fit" and hasattr(model, "predict")
-        if fitted is not None and (is_seeded or hasattr(model, "steps") or not is_plain_fit):
-            return None
+        if fitted is not None:
+            # A Pipeline fits the very steps that the notebook holds.
+            if (
+                function.__name__ != "fit"
+                or hasattr(model, "steps")
+                or not hasattr(model, "predict")
+            ):
+                return None
+            if _ignores_its_seed(fitted):
+                fitted = copy(fitted)
+                fitted.random_state = fitted.random_state is None
+            elif any(getattr(value, "role", None) == "model" for _, value in values):
+                return None  # It never comes again.
         content = pickle.dumps(
             (function.__name__, fitted, args, kwargs, generators.NUMPY.get_state())
         )

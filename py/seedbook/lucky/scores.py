@@ -151,7 +151,10 @@ class Scorer:
         return value
 
     def _metric(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        result = value = function(*args, **kwargs)
+        # Nobody reads a rerun's printed tables.
+        is_table = function.__name__.endswith(("_report", "_matrix"))
+        is_unread = is_table and site.is_shown and not self.is_first_run
+        result = value = None if is_unread else function(*args, **kwargs)
         truth, said = _first_two(args, kwargs)
         name, average = function.__name__.removesuffix("_score"), kwargs.get("average")
         if name == "classification_report":

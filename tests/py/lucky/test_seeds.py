@@ -1,9 +1,12 @@
 """Each dot is what typing its seeds into the notebook gives."""
 
+from functools import wraps
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.svm import SVC
 
 import seedbook as sb
 from support.lucky import SCORE, SPLIT, TREE, notebook, plain
@@ -223,3 +226,20 @@ def test_workers_change_no_number(tmp_path):
         sb.sweep_notebook(path, split_seeds=3, model_seeds=2, n_jobs=n) for n in (1, 2)
     )
     assert alone.to_dict() == shared.to_dict()
+
+
+def test_a_fit_that_cannot_differ_is_made_once_for_each_split(tmp_path, monkeypatch):
+    fits, fit = [], SVC.fit
+    monkeypatch.setattr(SVC, "fit", wraps(fit)(lambda *given: fits.append(1) or fit(*given)))
+    monkeypatch.setattr("seedbook.lucky.reuse._WORTH_KEEPING_SECONDS", 0)
+    cells = [
+        SPLIT.replace("42", "<S>"),
+        "from sklearn.svm import SVC",
+        "model = SVC(random_state=<M>)",
+        FIT,
+    ]
+    result = sb.sweep_notebook(notebook(tmp_path, *typed(cells)), split_seeds=2, n_jobs=1)
+    assert len(fits) == 2 + 2
+    assert result.sweep.scores.tolist() == [
+        [plain(*typed(cells, i, 0))["score"]] * 5 for i in (0, 1)
+    ]
