@@ -31,7 +31,7 @@ test("each kind of wrong file is named", () => {
   refuses("", "not_work");
   refuses(sample.slice(0, 300), "not_work");
   refuses('{"nbformat": 4}', "not_work");
-  refuses(sample.replace('"version":1', '"version":2'), "newer");
+  refuses(sample.replace('"version":1', '"version":3'), "newer");
   refuses(sample.replace(COURSE, "another"), "other_course");
   refuses(sample.replace("AID/", "?"), "damaged");
   refuses(sample.replace("1767225600000", "1e300"), "damaged");

@@ -27,3 +27,15 @@ def add(page, label, source):
 def notebook(*cells):
     make = {"code": nbformat.v4.new_code_cell, "text": nbformat.v4.new_markdown_cell}
     return nbformat.writes(nbformat.v4.new_notebook(cells=[make[k](text) for k, text in cells]))
+
+
+def drop(page, files):
+    """Drops files, given as text by name, on the page."""
+    page.evaluate(
+        """files => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        list(files.items()),
+    )

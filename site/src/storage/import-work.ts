@@ -3,36 +3,52 @@ import { FILE_PREFIX, fileIn, MAX_FILES } from "./data-files";
 import { FileError } from "./file-error";
 import { nameBeside, type Renamed, withNewNames } from "./file-names";
 import type { NamedFile } from "./notebook/write";
+import { isNotebookPage, LIST_PAGE } from "./notebook-pages";
 import { MAX_CELLS } from "./sheet";
 import { byKey, isRecord, latestFirst, newId, type Version } from "./versions";
 import type { Work } from "./work";
 
-export const SCRATCH_PAGE = "scratch";
+const MAX_NOTEBOOKS = 1000;
 
 /** Imports add up, so an exported workbook may be past its limits. Far past, no page can show it. */
 const LEEWAY = 5;
 
-/** Finds files that have one of these names, though they are not in the saved work. */
+/** Finds files of the open notebook that have one of these names, and are not in its saved work. */
 export type FindUnkept = (names: string[]) => Promise<NamedFile[]>;
 
-const isInScratch = ({ page }: Version) => page === SCRATCH_PAGE;
-const isFile = (version: Version) => isInScratch(version) && version.key.startsWith(FILE_PREFIX);
+const isFile = ({ key }: Version) => key.startsWith(FILE_PREFIX);
 
-/** The student's files keep their names. Imported ones give way, and their cells follow them. */
 export async function importWork(
   work: Work,
   versions: Version[],
   findUnkept?: FindUnkept,
 ): Promise<{ isSaved: boolean; renamed: Renamed }> {
-  checkCounts(versions.filter(isInScratch));
+  const pages = new Set(versions.map(({ page }) => page).filter(isNotebookPage));
+  const on = (page: string, all: Version[]) => all.filter((version) => version.page === page);
+  if (Math.max(pages.size, byKey(on(LIST_PAGE, versions)).size) > MAX_NOTEBOOKS)
+    throw new FileError("many_notebooks", { limit: MAX_NOTEBOOKS });
+  for (const page of pages) checkCounts(on(page, versions));
+  const names = on(work.page, versions).flatMap((version) => fileIn(version)?.name ?? []);
+  const unkept = (await findUnkept?.(names)) ?? [];
+  const own = await work.courseVersions();
+  const notebooks = [...pages].map((page) =>
+    beside(on(page, own), on(page, versions), page === work.page ? unkept : []),
+  );
+  const rest = versions.filter(({ page }) => !pages.has(page));
+  return {
+    isSaved: await work.merge([...notebooks.flatMap(({ added }) => added), ...rest]),
+    renamed: new Map(notebooks.flatMap(({ renamed }) => [...renamed])),
+  };
+}
+
+/** In one notebook, the student's files keep their names. Imported ones give way, and cells follow. */
+function beside(own: Version[], versions: Version[], unkept: NamedFile[]) {
   const arriving = latestFirst(versions.filter(isFile)).flatMap((version) => {
     const file = fileIn(version);
     return file ? { ...file, version } : [];
   });
-  const unkept = (await findUnkept?.(arriving.map(({ name }) => name))) ?? [];
-  const own = await work.courseVersions();
   const ownIds = new Set(own.map(({ id }) => id));
-  const ownKeys = byKey(own.filter(isInScratch));
+  const ownKeys = byKey(own);
   const ownFiles = [...ownKeys.values()].flatMap((each) => each.map(fileIn).find(Boolean) ?? []);
   const ownNames = new Set(ownFiles.map(({ name }) => name));
 
@@ -46,12 +62,12 @@ export async function importWork(
     });
   const following = (version: Version): Version => {
     const { key, value } = version;
-    const isNewCell = isInScratch(version) && key.startsWith("code:") && !ownKeys.has(key);
+    const isNewCell = key.startsWith("code:") && !ownKeys.has(key);
     if (!isNewCell || !isRecord(value) || typeof value.code !== "string") return version;
     return { ...version, value: { ...value, code: withNewNames(value.code, renamed) } };
   };
   const rest = versions.filter((version) => !isFile(version)).map(following);
-  return { isSaved: await work.merge([...newFiles, ...rest]), renamed };
+  return { added: [...newFiles, ...rest], renamed };
 }
 
 function checkCounts(versions: Version[]): void {

@@ -23,6 +23,10 @@ export class Sheet {
     return saved.length ? saved : [this.#place(this.#draft)];
   }
 
+  get isEmpty(): boolean {
+    return !this.work.keys("code:").some((key) => this.work.fields(key).code);
+  }
+
   /** The latest first. */
   get deletions(): Discarded<"cells">[] {
     return this.trash.all.filter((entry) => entry.reason === "cells");

@@ -3,11 +3,12 @@
 import type { Data } from "../protocol/messages";
 import { fromBase64, toBase64 } from "./base64";
 import { FileError, parseJson } from "./file-error";
+import { deletedPages, FIRST_NOTEBOOK } from "./notebook-pages";
 import { isRecord, UNDO_PREFIX, type Version } from "./versions";
 
 export const MAX_WORK_MEGABYTES = 500;
 const FORMAT = "seedbook-work";
-const VERSION = 1;
+const VERSION = 2;
 const MAX_DEPTH = 64;
 const LATEST_TIME = Date.UTC(9999, 0);
 
@@ -15,16 +16,25 @@ const LATEST_TIME = Date.UTC(9999, 0);
 const travels = ({ key }: Version) => !key.startsWith(UNDO_PREFIX);
 
 export function writeWorkFile(course: string, versions: Version[]): string {
-  const entries = versions.filter(travels).map(({ page, key, id, time, value }) => ({
+  const deleted = deletedPages(versions);
+  const kept = versions.filter((each) => travels(each) && !deleted.has(each.page));
+  // A reader of version 1 would take further notebooks in, and never show them.
+  const version = kept.some(({ page }) => page.startsWith(`${FIRST_NOTEBOOK}:`)) ? VERSION : 1;
+  const entries = kept.map(({ page, key, id, time, value }) => ({
     page,
     key,
     id,
     time,
     value,
   }));
-  return JSON.stringify({ format: FORMAT, version: VERSION, course, entries }, (_, value) =>
+  return JSON.stringify({ format: FORMAT, version, course, entries }, (_, value) =>
     value instanceof Uint8Array ? { $bytes: toBase64(value) } : value,
   );
+}
+
+/** By how it starts, since a data file may be JSON too, and large. */
+export async function isWorkFile(file: Blob): Promise<boolean> {
+  return new RegExp(`^\\s*{\\s*"format"\\s*:\\s*"${FORMAT}"`).test(await file.slice(0, 200).text());
 }
 
 /** Reads the whole file or none of it. */
@@ -32,7 +42,8 @@ export function readWorkFile(text: string, course: string): Version[] {
   const file = parseJson(text, "not_work");
   if (!isRecord(file) || file.format !== FORMAT) throw new FileError("not_work");
   if (typeof file.version === "number" && file.version > VERSION) throw new FileError("newer");
-  if (file.version !== VERSION || typeof file.course !== "string" || !Array.isArray(file.entries))
+  const isKnown = file.version === 1 || file.version === VERSION;
+  if (!isKnown || typeof file.course !== "string" || !Array.isArray(file.entries))
     throw new FileError("damaged");
   if (file.course !== course) throw new FileError("other_course", { course: file.course });
   const versions = file.entries.map((entry: unknown) => {

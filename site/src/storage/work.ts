@@ -20,6 +20,7 @@ export class Work {
   readonly #unsaved = new Map<string, Unsaved>();
   readonly #changeListeners = new Set<(keys: Set<string>) => void>();
   readonly #statusListeners = new Set<() => void>();
+  readonly #setListeners = new Set<() => void>();
   readonly #tellOtherTabs: (page?: string) => void;
   /** For each read under way, the keys written since it began: its result is stale for those. */
   readonly #reads = new Set<Set<string>>();
@@ -95,6 +96,7 @@ export class Work {
     // Later than what it replaces, even if that came from a computer whose clock is ahead.
     const time = Math.max(Date.now(), (versions[0]?.time ?? 0) + 1);
     const version = { course: this.course, page: this.page, key, id: newId(), time, value };
+    for (const listener of this.#setListeners) listener();
     return this.#replace(key, [version, ...versions.slice(keepCurrent ? 0 : 1)]);
   }
 
@@ -133,6 +135,20 @@ export class Work {
   /** Hears when `problem`, `hasUnsaved` or `isSaved` may have changed. */
   onStatus(listener: () => void): void {
     this.#statusListeners.add(listener);
+  }
+
+  onSet(listener: () => void): void {
+    this.#setListeners.add(listener);
+  }
+
+  /** Waits for the writes under way, and resolves to whether all has reached the disk. */
+  async settled(): Promise<boolean> {
+    while ([...this.#unsaved.values()].some(({ isWriting }) => isWriting))
+      await new Promise<void>((resolve) => {
+        const listener = () => resolve(void this.#statusListeners.delete(listener));
+        this.onStatus(listener);
+      });
+    return !this.hasUnsaved;
   }
 
   pageVersions(): Version[] {

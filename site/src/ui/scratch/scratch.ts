@@ -3,11 +3,12 @@ import { python } from "../../runtime/python";
 import { MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES } from "../../storage/data-files";
 import { checkSize } from "../../storage/file-error";
 import { withNewNames } from "../../storage/file-names";
-import { SCRATCH_PAGE } from "../../storage/import-work";
 import { MAX_NOTEBOOK_MEGABYTES, type Notebook, readNotebook } from "../../storage/notebook/read";
+import { NotebookList } from "../../storage/notebook-list";
 import { MAX_CELLS } from "../../storage/sheet";
 import { Trash } from "../../storage/trash";
 import { Work } from "../../storage/work";
+import { isWorkFile } from "../../storage/work-file";
 import { SeedbookCell } from "../cell/element";
 import { h } from "../dom";
 import { provideFilesFor } from "../workbook/data-files";
@@ -20,20 +21,28 @@ import { cellReport } from "../workbook/report/outputs";
 import { saveStatus } from "../workbook/save-status";
 import { Sources } from "../workbook/sources";
 import { t as workbookText } from "../workbook/strings";
-import { opening, renamedNotes, transferButtons } from "../workbook/transfer";
+import { importWorkFile, opening, renamedNotes, transferButtons } from "../workbook/transfer";
 import { CellList } from "./cell-list";
 import { FileList } from "./file-list";
 import { type Handover, receiveHandover } from "./handover";
+import { Notebooks, pageInAddress } from "./notebooks";
 import { t } from "./strings";
 import { trashList } from "./trash-list";
 
 /** How far the editor's marks look for a seed, so that they stay quick in a long workbook. */
 const NEIGHBOURS = 25;
 
+/** The sentences of a message. */
+type News = (string | false)[];
+
 export async function setUpScratch(main: HTMLElement): Promise<void> {
   const carried = takeCarriedWork();
-  const work = await Work.open(main.dataset.course ?? "", SCRATCH_PAGE);
-  new Scratch(main, work);
+  const { course = "" } = main.dataset;
+  const [work, list] = await Promise.all([
+    Work.open(course, pageInAddress()),
+    NotebookList.open(course),
+  ]);
+  new Scratch(main, work, list);
   keepWorkAcrossLanguages(work, carried);
   main.toggleAttribute("data-ready", true);
 }
@@ -42,6 +51,7 @@ class Scratch {
   readonly #messages = new Messages({ closeLabel: t("scratch.dismiss") });
   readonly #cells: CellList;
   readonly #files: FileList;
+  readonly #notebooks: Notebooks;
   readonly #marks = new Marks((cell) => {
     const cells = this.#cells.codeCells;
     const index = cells.indexOf(cell);
@@ -53,7 +63,12 @@ class Scratch {
   readonly #sources = new Sources();
   #runningAll = false;
 
-  constructor(main: HTMLElement, work: Work) {
+  constructor(
+    main: HTMLElement,
+    private readonly work: Work,
+    list: NotebookList,
+  ) {
+    this.#notebooks = new Notebooks(list, work, main.querySelector("h1") as HTMLElement);
     const trash = new Trash(work);
     this.#files = new FileList(work, trash, this.#messages);
     this.#cells = new CellList(work, trash, this.#messages, (cell) => this.#connect(cell));
@@ -90,11 +105,12 @@ class Scratch {
           this.#files.element.focus();
         },
       }),
+      this.#notebooks.deleted,
     );
     this.#cells.draw();
 
     main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.folder.refresh());
-    onDroppedFiles(open);
+    onDroppedFiles((files) => this.#open(files, { asOwn: true }));
     receiveHandover((handover) => this.#receive(handover));
   }
 
@@ -103,6 +119,7 @@ class Scratch {
     const report = {
       cells: () => filled().filter((editor) => editor instanceof SeedbookCell),
       runsByDefault: false,
+      fileName: () => this.#notebooks.fileName,
       summary: () => "",
       body: () =>
         Promise.all(
@@ -116,13 +133,19 @@ class Scratch {
         kind: editor instanceof SeedbookCell ? ("code" as const) : ("text" as const),
         source: editor.code,
       }));
-      return downloadNotebook(work.page, cells, this.#files.data.all, this.#messages);
+      return downloadNotebook(
+        this.#notebooks.fileName,
+        cells,
+        this.#files.data.all,
+        this.#messages,
+      );
     };
     return [
       reportButton(work, report),
       button(workbookText("workbook.notebook"), saveNotebook),
       ...transferButtons(work, this.#messages, (names) => this.#files.folder.findUnkept(names)),
       button(t("scratch.clear"), () => this.#cells.clear(), "quiet"),
+      this.#notebooks.deleteButton,
     ];
   }
 
@@ -148,50 +171,104 @@ class Scratch {
   }
 
   /** Stops at the first file that is refused, so that its message stays on screen. */
-  async #open(files: File[]): Promise<void> {
-    for (const file of files) {
-      const isNotebook = /\.ipynb$/i.test(file.name);
-      const open = () => (isNotebook ? this.#openNotebook(file) : this.#files.add(file));
+  async #open(files: File[], { asOwn = false } = {}): Promise<void> {
+    const notebooks = files.filter(({ name }) => /\.ipynb$/i.test(name));
+    const [only] = asOwn && notebooks.length === 1 ? notebooks : [];
+    for (const file of only ? [only] : files) {
+      const open = async () => {
+        if (await isWorkFile(file)) await this.#importWork(file);
+        else if (notebooks.includes(file)) await this.#openNotebook(file, only && files);
+        else await this.#files.add(file);
+      };
       if (!(await opening(file, this.#messages, open))) return;
     }
   }
 
-  async #openNotebook(file: File): Promise<void> {
+  /** With `dropped`, the files that it came among, it is a notebook of its own that holds them. */
+  async #openNotebook(file: File, dropped?: File[]): Promise<void> {
     checkSize(file.size, MAX_NOTEBOOK_MEGABYTES);
     const notebook = readNotebook(await file.text());
     const { cells, files } = notebook;
-    await this.#bringIn(
-      notebook,
+    for (const other of dropped?.filter((each) => each !== file) ?? []) {
+      checkSize(other.size, MAX_FILE_MEGABYTES);
+      files.push({
+        name: other.name.normalize(),
+        bytes: new Uint8Array(await other.arrayBuffer()),
+      });
+    }
+    const name = file.name.replace(/\.\w+$/, "");
+    const news = [
       cells.length > 0 && t("scratch.opened", { name: file.name, count: cells.length }),
       files.length > 0 && t("scratch.opened_files", { count: files.length }),
-    );
+    ];
+    await (dropped ? this.#openAsNew(name, notebook, news) : this.#bringIn(notebook, news, name));
   }
 
   #receive({ code, files }: Handover): void {
     void opening(files[0] ?? { name: "" }, this.#messages, () =>
-      this.#bringIn({ cells: [{ kind: "code", source: code }], files }, t("scratch.handed_over")),
+      this.#bringIn({ cells: [{ kind: "code", source: code }], files }, [t("scratch.handed_over")]),
     );
   }
 
-  /** Adds all of it or, where there is no room, none. */
-  async #bringIn({ cells, files }: Notebook, ...news: (string | false)[]): Promise<void> {
+  /**
+   * Opens cells and files as a notebook of their own, and goes there. They come into this one, with
+   * `news`, if it is empty or storage cannot hold another.
+   */
+  async #openAsNew(name: string, notebook: Notebook, news: News): Promise<void> {
+    const address = !this.#cells.sheet.isEmpty && (await this.#notebooks.add(name, notebook));
+    if (address) location.assign(address);
+    else await this.#bringIn(notebook, news, name);
+  }
+
+  /** Adds all of it to this notebook or, where there is no room, none. */
+  async #bringIn(notebook: Notebook, news: News, name?: string): Promise<void> {
+    const { cells, files } = notebook;
     const { data, folder } = this.#files;
     const unkept = await folder.findUnkept(files.map(({ name }) => name));
+    const wasEmpty = this.#cells.sheet.isEmpty;
     this.#cells.sheet.checkRoom(cells.length);
     const { added, renamed, saved } = data.addBeside(files, unkept);
     this.#files.sync();
     const takeOutCells = this.#cells.append(
-      cells.map(({ kind, source }) => ({ kind, source: withNewNames(source, renamed) })),
+      cells.map((cell) => ({ ...cell, source: withNewNames(cell.source, renamed) })),
     );
+    if (name && wasEmpty && !this.#notebooks.hasName) this.#notebooks.rename(name);
     await saved;
-    const undo = button(t("scratch.undo"), () => {
+    const undo = () => {
       for (const name of added) data.remove(name);
       this.#files.sync();
       takeOutCells();
-    });
-    const message = h("p", {}, news.filter(Boolean).join(" "));
-    this.#messages.show("success", message, ...renamedNotes(renamed), undo);
+    };
+    const moveOut = async () => {
+      const address = await this.#notebooks.add(name ?? "", notebook);
+      if (!address) return this.#messages.show("danger", h("p", {}, t("scratch.notebook.no_room")));
+      undo();
+      await this.work.settled();
+      location.assign(address);
+    };
+    const canMoveOut = name && !wasEmpty && this.#notebooks.canAdd;
+    this.#messages.show(
+      "success",
+      h("p", {}, news.filter(Boolean).join(" ")),
+      ...renamedNotes(renamed),
+      ...(canMoveOut ? [button(t("scratch.notebook.instead"), once(moveOut))] : []),
+      button(t("scratch.undo"), undo),
+    );
   }
+
+  #importWork(file: File): Promise<void> {
+    const findUnkept = (names: string[]) => this.#files.folder.findUnkept(names);
+    return importWorkFile(file, this.work, this.#messages, findUnkept);
+  }
+}
+
+/** A second click must not make a second notebook. */
+function once(act: () => Promise<void>): () => Promise<void> {
+  let acting: Promise<void> | undefined;
+  return () => {
+    acting ??= act();
+    return acting;
+  };
 }
 
 function onDroppedFiles(open: (files: File[]) => void): void {

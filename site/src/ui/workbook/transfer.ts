@@ -14,19 +14,26 @@ export async function exportWork(work: Work): Promise<void> {
   download(`${work.course}-work-${day}.json`, text, "application/json");
 }
 
+export async function importWorkFile(
+  file: File,
+  work: Work,
+  messages: Messages,
+  findUnkept?: FindUnkept,
+): Promise<void> {
+  checkSize(file.size, MAX_WORK_MEGABYTES);
+  const versions = readWorkFile(await file.text(), work.course);
+  const { isSaved, renamed } = await importWork(work, versions, findUnkept);
+  const news = h("p", {}, t(isSaved ? "workbook.imported" : "workbook.imported_unsaved"));
+  messages.show(isSaved ? "success" : "warning", news, ...renamedNotes(renamed));
+}
+
 export function transferButtons(
   work: Work,
   messages: Messages,
   findUnkept?: FindUnkept,
 ): HTMLElement[] {
   const open = ([file]: File[]) =>
-    opening(file as File, messages, async (file) => {
-      checkSize(file.size, MAX_WORK_MEGABYTES);
-      const versions = readWorkFile(await file.text(), work.course);
-      const { isSaved, renamed } = await importWork(work, versions, findUnkept);
-      const news = h("p", {}, t(isSaved ? "workbook.imported" : "workbook.imported_unsaved"));
-      messages.show(isSaved ? "success" : "warning", news, ...renamedNotes(renamed));
-    });
+    opening(file as File, messages, (file) => importWorkFile(file, work, messages, findUnkept));
   return [
     button(t("workbook.export"), () => exportWork(work)),
     fileButton(t("workbook.import"), { accept: ".json" }, open),

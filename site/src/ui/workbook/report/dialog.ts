@@ -13,6 +13,8 @@ export type ReportSource = {
   cells(): SeedbookCell[];
   /** False where cells may come from a stranger's notebook, and must not run unasked. */
   runsByDefault: boolean;
+  /** Of the saved file, where the page's id will not do. */
+  fileName?(): string;
   summary(): string;
   body(): Promise<Node[]>;
 };
@@ -64,7 +66,8 @@ function openDialog(work: Work, source: ReportSource): void {
     }
   }
 
-  const save = (page: string) => download(`${work.page}-report.html`, page, "text/html");
+  const save = (page: string) =>
+    download(`${source.fileName?.() ?? work.page}-report.html`, page, "text/html");
   const count = unrun().length;
   const dialog: HTMLDialogElement = h(
     "dialog",
