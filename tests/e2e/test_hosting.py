@@ -54,7 +54,8 @@ def test_a_saved_site_works_with_the_host_gone(page):
         host.headers["Cache-Control"] = "no-store"
         visit(page, host.url)
         printed(page, "import sklearn")
-        files = [path for path in host.folder.rglob("[!.]*") if path.is_file()]
+        files = {path for path in host.folder.rglob("[!.]*") if path.is_file()}
+        files -= {host.folder / "sw.js", host.folder / "offline-worker.js"}
         size = round(sum(path.stat().st_size for path in files) / 1e6)
         expect(button(page, f"Make available offline ({size} MB)")).to_be_visible()
         page.evaluate("""() => {
