@@ -48,6 +48,11 @@ def made_slowly():
         yield delayed(print)("running", i)
 Parallel(n_jobs=-1, verbose=11)(made_slowly())
 
+def with_itself_in_scope():
+    tasks = (delayed(print)(tasks.gi_running) for _ in range(2))
+    Parallel(n_jobs=-1)(tasks)
+with_itself_in_scope()
+
 np.random.seed(0)
 models, rows = [RidgeClassifier() for _ in range(4)], np.zeros((4, 3000))
 print(Parallel(n_jobs=-1)([delayed(np.random.rand)() for _ in range(4)]))
@@ -78,7 +83,7 @@ print([
 def lines(page, code):
     """Without times and addresses, which always differ, and the source that a traceback quotes."""
     text = re.sub(
-        r"(total time=|elapsed:|remaining:) *[\d.]+(s|min)|0x[0-9a-f]+", "", printed(page, code)
+        r"(total time=|elapsed:|remaining:) *[\d.]+(s|min)|0x[0-9a-fA-F]+", "", printed(page, code)
     )
     return [line for line in text.splitlines() if not line.startswith("    ")]
 

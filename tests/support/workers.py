@@ -28,7 +28,7 @@ helped, offered = [], []
 
 def watch_pool(ask=host.current.ask, send=host.current.send, play=Group._play):
     def ask_late(message, *arguments):
-        time.sleep(0.05 * (message == "nextTurns"))
+        time.sleep(0.08 * (message == "nextTurns"))
         return ask(message, *arguments)
     def note_offer(message, *arguments):
         offered.extend([message] * (message == "offer"))

@@ -13,8 +13,8 @@ const MEMORY_SHARE = 0.3;
 const WORKER_BYTES = 250e6;
 /** A fit holds several copies of its data. */
 const COPIES_OF_DATA = 5;
-/** Work that ends sooner is not worth a helper. */
-const GRACE_MS = 30;
+/** Work that ends sooner is not worth a helper, or the check that the libraries are unpatched. */
+const GRACE_MS = 60;
 /** On two cores, a helper's start slows the main Python. Less work than this does not repay it. */
 const WORTH_A_START_MS = 4000;
 const IDLE_MS = 30_000;

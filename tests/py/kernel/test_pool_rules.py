@@ -21,6 +21,7 @@ from sklearn.svm import SVC
 
 from seedbook.kernel.pool import pickling
 from seedbook.kernel.pool.originals import Originals
+from seedbook.notebooks.paths import finding_files
 
 STEPS = st.sampled_from([1, 2, 3, -1, -2])
 
@@ -122,3 +123,13 @@ def test_patches_are_told_from_a_librarys_own_housekeeping(monkeypatch, change, 
     originals.note_new_modules()
     exec(change, vars(module))
     assert any(originals.patches()) == is_patch
+
+
+def test_finding_a_notebooks_files_is_no_patch(tmp_path):
+    before = Originals()
+    before.note_new_modules()
+    with finding_files(tmp_path, print):
+        meanwhile = Originals()
+        meanwhile.note_new_modules()
+        assert not list(before.patches())
+    assert not list(meanwhile.patches())

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -78,14 +79,14 @@ class Group:
                     self._take_turns()
                 elif self._is_stock:
                     batch = self._own.pop(0)
-                    batch.outcomes = outcomes.run_ahead(batch.tasks)
+                    with self._timing(batch):
+                        batch.outcomes = outcomes.run_ahead(batch.tasks)
                 else:
                     return
             elif first.outcomes is None:
                 self._own = [batch for batch in self._own if batch is not first]
-                started = perf_counter()
-                yield from self._play(self._batches.popleft(), None)
-                self._resize(len(first.tasks), perf_counter() - started)
+                with self._timing(first):
+                    yield from self._play(self._batches.popleft(), None)
             elif self._is_stock:
                 yield from self._play(self._batches.popleft(), first.outcomes)
             else:
@@ -101,9 +102,13 @@ class Group:
         if batch.error:
             raise batch.error
 
-    def _resize(self, size: int, seconds: float) -> None:
-        """It at most doubles, since later tasks may be slower."""
-        self._batch_size = max(1, min(2 * size, int(size * BATCH_SECONDS / max(seconds, 1e-4))))
+    @contextmanager
+    def _timing(self, batch: Batch) -> Iterator[None]:
+        """Sizes later batches. They grow step by step, since later tasks may be slower."""
+        started = perf_counter()
+        yield
+        fitting = len(batch.tasks) * BATCH_SECONDS / max(perf_counter() - started, 1e-4)
+        self._batch_size = max(1, min(2 * self._batch_size, int(fitting)))
 
     def _take_turns(self) -> None:
         for turn in host.current.ask("nextTurns", self._id):

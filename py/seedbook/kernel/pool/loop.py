@@ -4,6 +4,7 @@ There is no backend: libraries would see more than one worker, and divide their 
 """
 
 import gc
+import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import product
@@ -41,7 +42,7 @@ def _loop(parallel: Any, source: Iterable[Any]) -> Any:
         return _pooled_loop(parallel, source, workers, None)
     parts = list(_parts(source))
     makers = [part for part in parts if isinstance(part, GeneratorType)]
-    if all(_module(maker).startswith("sklearn.") for maker in makers) and any(
+    if all(map(_is_sklearns, makers)) and any(
         ENTRY_POINTS.intersection(maker.gi_code.co_names) for maker in makers
     ):
         inputs = [part for part in parts if not isinstance(part, GeneratorType)]
@@ -76,6 +77,10 @@ def _is_seedbooks(source: Any) -> bool:
     return type(first) is tuple and len(first) == 3 and is_marked(first[0])
 
 
+def _is_sklearns(generator: Any) -> bool:
+    return _module(generator).startswith("sklearn.")
+
+
 def _module(generator: Any) -> str:
     return str(generator.gi_frame.f_globals.get("__name__")) if generator.gi_frame else ""
 
@@ -84,8 +89,9 @@ def _parts(value: Any) -> Iterator[Any]:
     """The generators behind a source of tasks, and everything that they read."""
     if isinstance(value, GeneratorType):
         yield value
-        for part in value.gi_frame.f_locals.values() if value.gi_frame else ():
-            yield from _parts(part)
+        if _is_sklearns(value):
+            for part in inspect.getgeneratorlocals(value).values():
+                yield from _parts(part)
     elif type(value) in _ITERATORS:
         for held in gc.get_referents(value):
             # `zip` keeps its iterators in a tuple.

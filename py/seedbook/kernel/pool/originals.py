@@ -5,7 +5,8 @@ import contextlib
 import sys
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -14,11 +15,18 @@ from seedbook.kernel.pool import is_library
 
 #: Standard modules that the libraries compute with. Only their functions and classes are followed.
 STANDARD = ("builtins", "copy", "functools", "itertools", "math", "random", "time", "warnings")
+#: Python's own tables, and pandas' options, which travel as settings.
 NOT_FOLLOWED = frozenset(
-    {"__all__", "__annotations__", "__builtins__", "__path__", "__warningregistry__"}
-    # pandas' options travel as settings, and Seedbook's import hooks go as they are used.
-    | {"_global_config", "_pending"}
+    {
+        "__all__",
+        "__annotations__",
+        "__builtins__",
+        "__path__",
+        "__warningregistry__",
+        "_global_config",
+    }
 )
+FILE_FINDER = "seedbook.notebooks.paths"
 _LEAVES = frozenset({str, int, float, bool, bytes, type(None), ModuleType, BuiltinFunctionType})
 _ABSENT = object()
 _own = type.__getattribute__
@@ -48,6 +56,8 @@ class Originals:
         for name in sys.modules.keys() - self._modules:
             if isinstance(module := sys.modules[name], ModuleType):
                 self._modules.add(name)
+                if name.startswith("seedbook."):
+                    self._seen.update(map(id, _private_tables(module)))
                 if is_library(name):
                     self._note(module, vars(module))
         self._definitions += map(_definition, self._functions[len(self._definitions) :])
@@ -55,12 +65,13 @@ class Originals:
     def patches(self) -> Iterator[str]:
         """Names what has been changed."""
         for module, name, value in self._standard:
-            if vars(module).get(name) is not value:
+            if _bare(vars(module).get(name)) is not _bare(value):
                 yield f"{module.__name__}.{name}"
-        if not _are_equal(now := list(map(_definition, self._functions)), self._definitions):
-            for function, new, old in zip(self._functions, now, self._definitions, strict=True):
-                if not _are_equal(new, old):
-                    yield function.__qualname__
+        differ = map(ne, map(_definition, self._functions), self._definitions)
+        try:
+            yield from (function.__qualname__ for function in compress(self._functions, differ))
+        except Exception:
+            yield "a default that cannot be compared"
         if _are_equal(self._tables, self._copies):
             return
         for place, (table, copy) in enumerate(zip(self._tables, self._copies, strict=True)):
@@ -79,7 +90,7 @@ class Originals:
         return [
             f"{label}.{name}"
             for name in table.keys() | copy.keys()
-            if table.get(name, _ABSENT) is not copy.get(name, _ABSENT)
+            if _bare(table.get(name, _ABSENT)) is not _bare(copy.get(name, _ABSENT))
             and not self._is_housekeeping(owner, name, is_new=name not in copy)
         ]
 
@@ -139,9 +150,23 @@ class Originals:
                 self._note(value, _own(value, "__dict__"))
 
 
+def _private_tables(module: ModuleType) -> list[object]:
+    """Where Seedbook keeps its listeners and hooks, which come and go."""
+    names = [name for name in vars(module) if name.startswith("_")]
+    return [value for name in names if isinstance(value := vars(module)[name], dict | list | set)]
+
+
+def _bare(value: object) -> object:
+    """Without the wrapper that finds a notebook's files, since no self-contained task reads any."""
+    is_wrapper = (
+        isinstance(value, FunctionType) and value.__globals__.get("__name__") == FILE_FINDER
+    )
+    return vars(value).get("__wrapped__", value) if is_wrapper else value
+
+
 def _changes_nothing(kind: type, name: str) -> bool:
     """A new attribute is one of Python's notes, or an inherited method that was put back."""
-    value = vars(kind)[name]
+    value = _bare(vars(kind)[name])
     inherited = next((vars(base)[name] for base in kind.__mro__[1:] if name in vars(base)), _ABSENT)
     is_note = name.startswith("__") and not callable(value)
     return is_note or (value is inherited and not type.__subclasses__(kind))
