@@ -28,8 +28,7 @@ const sample = notebook(
 test("a notebook as Jupyter saves it opens", () => {
   assert.deepEqual(readNotebook(sample).cells, [
     { kind: "text", source: "# 種\n![dot](data:image/png;base64,AAAABBBB)" },
-    // Hiding the third line would silently drop its assignment.
-    { kind: "code", source: "# %matplotlib inline\n# !pip install x\n%time y = 7 % 2" },
+    { kind: "code", source: "%matplotlib inline\n!pip install x\n%time y = 7 % 2" },
     { kind: "text", source: "    <b>" },
   ]);
 });
@@ -120,8 +119,8 @@ test("arriving files give way to those present, and their code follows them", ()
     ["a-2.csv", "a-2-2.csv", "b-3", "b-2"],
   );
   assert.equal(
-    withNewNames(`f("a.csv", './a-2.csv', "data.csv", "https://x/a.csv", b)`, renamed),
-    `f("a-2.csv", './a-2-2.csv', "data.csv", "https://x/a.csv", b)`,
+    withNewNames(`f("a.csv", './a-2.csv', "data.csv", "https://x/a.csv", "/c/a.csv", b)`, renamed),
+    `f("a-2.csv", './a-2-2.csv', "data.csv", "https://x/a.csv", "/c/a-2.csv", b)`,
   );
 });
 

@@ -59,7 +59,7 @@ class Search:
 
     def subfolder(self, asked: str) -> Path | None:
         """Kaggle's input and Colab's drive have no folder of their name: they hold every file."""
-        matches = best_matches(asked, (Path(path) for path, _ in self._walk()))
+        matches = self._folders_for(asked)
         if len(matches) == 1:
             return self.tell(asked, matches[0])
         return self.tell(asked, self.folder) if self.is_elsewhere(asked) else None
@@ -67,6 +67,10 @@ class Search:
     def place_for(self, asked: str) -> Path:
         """With all of its folders, so that it does not replace an input of the same name."""
         place = self.folder.joinpath(*parts(asked))
+        # A notebook's `../models` is a folder of its project, which may have been added too.
+        if asked.startswith("..") and not place.parent.exists():
+            folders = self._folders_for("/".join(parts(asked)[:-1]))
+            place = folders[0] / place.name if len(folders) == 1 else place
         place.parent.mkdir(parents=True, exist_ok=True)
         self.written[asked] = place
         return self.tell(asked, place)
@@ -93,6 +97,9 @@ class Search:
             self._told.add(asked)
             self.on_found(asked, self.name(found))
         return found
+
+    def _folders_for(self, asked: str) -> list[Path]:
+        return best_matches(asked, (Path(path) for path, _ in self._walk()))
 
     def _walk(self) -> Iterable[tuple[str, list[str]]]:
         for path, folders, names in islice(os.walk(self.folder), MOST_FOLDERS):

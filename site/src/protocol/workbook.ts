@@ -24,3 +24,17 @@ export type FolderEntry = {
   /** For a kept file that may have changed since its last `stamp`. Too large a one has no content. */
   change: { stamp: string; content: Uint8Array | null } | null;
 };
+
+/** The data of the event "offer", from `seedbook.kernel.jupyter.workbook`. */
+export type Offer = EditOffer | FileOffer;
+
+/** `old` and `new` are a whole cell's code. `new` is null where there is only an explanation. */
+export type EditOffer = {
+  kind: "edit";
+  old: string;
+  new: string | null;
+  changes: { line: number; old: string; new: string | null; message: string }[];
+};
+
+/** No file fits this path or address, or each of `candidates` does. */
+export type FileOffer = { kind: "file"; asked: string; candidates: string[] };

@@ -107,10 +107,14 @@ class Python {
     if (this.status.state === "off" && !savesData) this.start();
   }
 
-  /** Runs a cell's code. `name` labels it in tracebacks. */
-  run(code: string, options: JobOptions & { name?: string } = {}): Job<null> {
+  /** Runs a cell's code. `name` labels it in tracebacks. With `chosen`, files are found by name. */
+  run(
+    code: string,
+    options: JobOptions & { name?: string; chosen?: Record<string, string> } = {},
+  ): Job<null> {
     this.expect(code);
-    return this.enqueue("cell.run", { code, name: options.name ?? "cell" }, options) as Job<null>;
+    const args = { code, name: options.name ?? "cell", chosen: options.chosen ?? null };
+    return this.enqueue("cell.run", args, options) as Job<null>;
   }
 
   call<T = Data>(

@@ -1,6 +1,6 @@
 /** The data files that a student keeps in the scratch workbook. */
-import { checkSize, FileError } from "./file-error";
-import { isPlainName, nameBeside, type Renamed, sameBytes } from "./file-names";
+import { FileError } from "./file-error";
+import { isInnerPath, nameBeside, type Renamed, sameBytes } from "./file-names";
 import type { NamedFile } from "./notebook/write";
 import type { Discarded, FileReason, Trash } from "./trash";
 import type { Version } from "./versions";
@@ -13,8 +13,25 @@ export const FILE_PREFIX = "file:";
 
 export function fileIn({ key, value }: Version): NamedFile | undefined {
   const name = key.slice(FILE_PREFIX.length);
-  const isFile = key.startsWith(FILE_PREFIX) && value instanceof Uint8Array && isPlainName(name);
+  const isFile = key.startsWith(FILE_PREFIX) && value instanceof Uint8Array && isInnerPath(name);
   return isFile ? { name, bytes: value } : undefined;
+}
+
+export function checkLimits(
+  files: { name: string; size: number }[],
+  present: NamedFile[] = [],
+): void {
+  const sizes = new Map(present.map(({ name, bytes }) => [name, bytes.length]));
+  for (const { name, size } of files) {
+    if (size > MAX_FILE_MEGABYTES * 1e6)
+      throw new FileError("too_large", { name, megabytes: MAX_FILE_MEGABYTES });
+    sizes.set(name, size);
+  }
+  if (files.length === 0) return;
+  if ([...sizes.values()].reduce((sum, size) => sum + size, 0) > MAX_TOTAL_MEGABYTES * 1e6)
+    throw new FileError("no_room", { megabytes: MAX_TOTAL_MEGABYTES });
+  if (sizes.size > Math.max(present.length, MAX_FILES))
+    throw new FileError("many_files", { limit: MAX_FILES });
 }
 
 export class DataFiles {
@@ -43,17 +60,7 @@ export class DataFiles {
 
   /** Refuses files before they have been read. Each would replace any of the same name. */
   checkRoom(files: { name: string; size: number }[]): void {
-    const sizes = new Map(this.all.map(({ name, bytes }) => [name, bytes.length]));
-    const count = sizes.size;
-    for (const { name, size } of files) {
-      checkSize(size, MAX_FILE_MEGABYTES);
-      sizes.set(name, size);
-    }
-    if (files.length === 0) return;
-    if ([...sizes.values()].reduce((sum, size) => sum + size, 0) > MAX_TOTAL_MEGABYTES * 1e6)
-      throw new FileError("no_room", { megabytes: MAX_TOTAL_MEGABYTES });
-    if (sizes.size > Math.max(count, MAX_FILES))
-      throw new FileError("many_files", { limit: MAX_FILES });
+    checkLimits(files, this.all);
   }
 
   /** Other content of that name goes to the trash, and is returned. */

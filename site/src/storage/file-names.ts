@@ -1,7 +1,9 @@
 /** Names for data files that arrive where there are files already. */
 import type { NamedFile } from "./notebook/write";
 
-export const isPlainName = (name: string): boolean => /^(?!\.\.?$)[^/\0]+$/.test(name);
+/** A path that stays inside Python's working folder. */
+export const isInnerPath = (name: string): boolean =>
+  name.split("/").every((part) => /^(?!\.\.?$)[^\0]+$/.test(part));
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
@@ -28,7 +30,7 @@ export function nameBeside<File extends NamedFile>(
   const files = arriving.map((file) => {
     let { name } = file;
     for (let number = 2; !sameBytes(taken.get(name) ?? file.bytes, file.bytes); number++)
-      name = file.name.replace(/(\.[^.]*)?$/, `-${number}$1`);
+      name = file.name.replace(/(\.[^./]*)?$/, `-${number}$1`);
     taken.set(name, file.bytes);
     if (!given.has(file.name)) given.set(file.name, name);
     return { ...file, name };
@@ -38,5 +40,12 @@ export function nameBeside<File extends NamedFile>(
 
 /** Code that came with renamed files, changed to open them wherever it spells a name out. */
 export function withNewNames(code: string, renamed: Renamed): string {
-  return code.replace(/(?<=["'](?:\.\/)?)[^"'/\n]+(?=["'])/g, (name) => renamed.get(name) ?? name);
+  // A path finds its file by the last name alone.
+  const last = (path: string) => path.replace(/.*\//s, "");
+  const names = new Map([...renamed].map(([old, name]) => [last(old), last(name)]));
+  return code.replace(/(?<=["'])[^"'\n]+(?=["'])/g, (path) =>
+    path.includes("://")
+      ? path
+      : path.replace(/(?<=^|[/\\])[^/\\]+$/, (name) => names.get(name) ?? name),
+  );
 }

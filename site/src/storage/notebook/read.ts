@@ -12,10 +12,6 @@ export type Notebook = { cells: NotebookCell[]; files: NamedFile[] };
 export const MAX_NOTEBOOK_MEGABYTES = 300;
 export const MAX_CELL_CHARACTERS = 2_000_000;
 
-/** IPython commands that only set Jupyter up, so code means the same without them. */
-const SETUP_COMMAND =
-  /^(?=%matplotlib\b|%config\b|%(?:re)?load_ext\b|%autoreload\b|%%time\b|[%!](?:pip3?|conda) )/gm;
-
 /** Python writes these in a chart's output, though JSON has none. No string can end a line. */
 const NOT_FINITE = /(?:NaN|-?Infinity)(?=,?\r?\n)/g;
 
@@ -52,7 +48,7 @@ type Room = { forPictures: number };
 function readCell(cell: unknown, source: string, room: Room): NotebookCell {
   switch (at(cell, "cell_type")) {
     case "code":
-      return { kind: "code", source: source.replace(SETUP_COMMAND, "# ") };
+      return { kind: "code", source };
     case "markdown":
       return { kind: "text", source: withAttachments(source, at(cell, "attachments"), room) };
     case "raw":
@@ -81,7 +77,7 @@ function pictureAddress(bundle: unknown): string | undefined {
   return `data:${type};base64,${joined(data).replace(/\s/g, "")}`;
 }
 
-function withinLimit(source: string): string {
+export function withinLimit(source: string): string {
   if (source.length > MAX_CELL_CHARACTERS)
     throw new FileError("long_cell", { limit: MAX_CELL_CHARACTERS });
   return source;

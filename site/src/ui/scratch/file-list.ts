@@ -1,5 +1,6 @@
 /** The list of files: those that the student keeps, and those that code wrote. */
 import { DataFiles, FILE_PREFIX } from "../../storage/data-files";
+import { isScript, type Member } from "../../storage/project";
 import type { Discarded, FileReason, Trash } from "../../storage/trash";
 import type { Work } from "../../storage/work";
 import { download, h } from "../dom";
@@ -15,6 +16,7 @@ export class FileList {
   readonly element = h("ul", { class: "file-list", tabindex: -1 });
   readonly data: DataFiles;
   readonly folder: PythonFolder;
+  onOpenScript?: (script: Member) => void;
   #drawn = "";
 
   constructor(
@@ -51,6 +53,19 @@ export class FileList {
     await saved;
     if (replaced) this.#offerUndo(t("scratch.file.replaced", { name }), replaced);
     else this.messages.show("success", h("p", {}, t("scratch.file.added", { name })));
+  }
+
+  /** All or, without room, none. Resolves to a sentence about them. What they replace is kept. */
+  async addAll(members: Member[]): Promise<string> {
+    this.data.checkRoom(members);
+    const files = [];
+    for (const { name, read } of members) files.push({ name, bytes: await read() });
+    const results = files.map((file) => this.data.put(file));
+    this.sync();
+    await Promise.all(results.map(({ saved }) => saved));
+    const count = results.filter(({ replaced }) => replaced).length;
+    const added = t("scratch.files_added", { count: files.length });
+    return count ? `${added} ${t("scratch.files_replaced", { count })}` : added;
   }
 
   restore(file: Discarded<FileReason>): void {
@@ -112,6 +127,10 @@ export class FileList {
         this.element.focus();
         await this.folder.refresh();
       });
+    const open = async () => {
+      const bytes = await this.#read(name);
+      if (bytes) this.onOpenScript?.({ name: baseName, size, read: async () => bytes });
+    };
     const remove = () => {
       const removed = this.data.remove(name);
       this.sync();
@@ -123,9 +142,10 @@ export class FileList {
     const actions = h(
       "span",
       { class: "actions", role: "group", "aria-label": name },
+      isScript(name) && button(t("scratch.file.open"), open, "quiet"),
       button(t("scratch.file.download"), save, "quiet"),
       state === "written"
-        ? name === baseName && button(t("scratch.file.keep"), keep, "quiet")
+        ? button(t("scratch.file.keep"), keep, "quiet")
         : button(t("scratch.file.remove"), remove, "quiet"),
     );
     return h("li", {}, label, h("span", { class: "aside" }, facts), actions);

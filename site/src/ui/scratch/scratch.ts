@@ -5,6 +5,7 @@ import { checkSize } from "../../storage/file-error";
 import { withNewNames } from "../../storage/file-names";
 import { MAX_NOTEBOOK_MEGABYTES, type Notebook, readNotebook } from "../../storage/notebook/read";
 import { NotebookList } from "../../storage/notebook-list";
+import { isScript, memberOf } from "../../storage/project";
 import { MAX_CELLS } from "../../storage/sheet";
 import { Trash } from "../../storage/trash";
 import { Work } from "../../storage/work";
@@ -23,9 +24,12 @@ import { Sources } from "../workbook/sources";
 import { t as workbookText } from "../workbook/strings";
 import { importWorkFile, opening, renamedNotes, transferButtons } from "../workbook/transfer";
 import { CellList } from "./cell-list";
+import { onDroppedFiles } from "./dropped";
 import { FileList } from "./file-list";
 import { type Handover, receiveHandover } from "./handover";
 import { Notebooks, pageInAddress } from "./notebooks";
+import { Offers } from "./offers";
+import { Projects } from "./projects";
 import { t } from "./strings";
 import { trashList } from "./trash-list";
 
@@ -52,6 +56,8 @@ class Scratch {
   readonly #cells: CellList;
   readonly #files: FileList;
   readonly #notebooks: Notebooks;
+  readonly #offers: Offers;
+  readonly #projects: Projects;
   readonly #marks = new Marks((cell) => {
     const cells = this.#cells.codeCells;
     const index = cells.indexOf(cell);
@@ -71,6 +77,14 @@ class Scratch {
     this.#notebooks = new Notebooks(list, work, main.querySelector("h1") as HTMLElement);
     const trash = new Trash(work);
     this.#files = new FileList(work, trash, this.#messages);
+    this.#offers = new Offers(this.#files, this.#messages, () => this.#cells.codeCells);
+    this.#projects = new Projects({
+      files: this.#files,
+      messages: this.#messages,
+      hasCode: () => this.#cells.codeCells.some(({ code }) => code.trim()),
+      open: (name, notebook, asOwn) => this.#show(name, notebook, asOwn),
+    });
+    this.#files.onOpenScript = (script) => this.#projects.openScript(script);
     this.#cells = new CellList(work, trash, this.#messages, (cell) => this.#connect(cell));
     const open = (files: File[]) => this.#open(files);
     const actions = (...buttons: HTMLElement[]) => h("div", { class: "actions" }, ...buttons);
@@ -78,7 +92,11 @@ class Scratch {
 
     main.querySelector(".scratch-top")?.append(
       button(t("scratch.run_all"), () => this.#runAll()),
-      fileButton(t("scratch.open"), { accept: ".ipynb" }, open),
+      fileButton(t("scratch.open"), { accept: ".ipynb,.py,.zip" }, ([file]) =>
+        file && isScript(file.name)
+          ? this.#projects.openScript(memberOf(file))
+          : open([file as File]),
+      ),
       fileButton(t("scratch.add_files"), { multiple: true }, open),
     );
     main.querySelector(".scratch-cells")?.append(
@@ -92,7 +110,11 @@ class Scratch {
     );
     main
       .querySelector(".scratch-files")
-      ?.append(this.#files.element, h("p", { class: "aside" }, t("scratch.limits", limits)));
+      ?.append(
+        this.#files.element,
+        actions(fileButton(t("scratch.add_folder"), { webkitdirectory: true }, open)),
+        h("p", { class: "aside" }, t("scratch.limits", limits)),
+      );
     main.querySelector(".scratch-work")?.append(
       actions(...this.#tools(work)),
       saveStatus(work),
@@ -110,7 +132,7 @@ class Scratch {
     this.#cells.draw();
 
     main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.folder.refresh());
-    onDroppedFiles((files) => this.#open(files, { asOwn: true }));
+    onDroppedFiles(this.#messages, (files) => this.#open(files, { asOwn: true }));
     receiveHandover((handover) => this.#receive(handover));
   }
 
@@ -150,6 +172,7 @@ class Scratch {
   }
 
   #connect(cell: SeedbookCell): void {
+    this.#offers.add(cell);
     this.#marks.add(cell);
     this.#sources.add(cell);
     cell.addEventListener("seedbook-edit", () => python.expect(cell.code));
@@ -172,6 +195,7 @@ class Scratch {
 
   /** Stops at the first file that is refused, so that its message stays on screen. */
   async #open(files: File[], { asOwn = false } = {}): Promise<void> {
+    if (await this.#projects.take(files, { dropped: asOwn })) return;
     const notebooks = files.filter(({ name }) => /\.ipynb$/i.test(name));
     const [only] = asOwn && notebooks.length === 1 ? notebooks : [];
     for (const file of only ? [only] : files) {
@@ -188,7 +212,7 @@ class Scratch {
   async #openNotebook(file: File, dropped?: File[]): Promise<void> {
     checkSize(file.size, MAX_NOTEBOOK_MEGABYTES);
     const notebook = readNotebook(await file.text());
-    const { cells, files } = notebook;
+    const { files } = notebook;
     for (const other of dropped?.filter((each) => each !== file) ?? []) {
       checkSize(other.size, MAX_FILE_MEGABYTES);
       files.push({
@@ -196,12 +220,17 @@ class Scratch {
         bytes: new Uint8Array(await other.arrayBuffer()),
       });
     }
-    const name = file.name.replace(/\.\w+$/, "");
+    await this.#show(file.name, notebook, Boolean(dropped));
+  }
+
+  async #show(fileName: string, notebook: Notebook, asOwn: boolean): Promise<void> {
+    const { cells, files } = notebook;
+    const name = fileName.replace(/\.\w+$/, "");
     const news = [
-      cells.length > 0 && t("scratch.opened", { name: file.name, count: cells.length }),
+      cells.length > 0 && t("scratch.opened", { name: fileName, count: cells.length }),
       files.length > 0 && t("scratch.opened_files", { count: files.length }),
     ];
-    await (dropped ? this.#openAsNew(name, notebook, news) : this.#bringIn(notebook, news, name));
+    await (asOwn ? this.#openAsNew(name, notebook, news) : this.#bringIn(notebook, news, name));
   }
 
   #receive({ code, files }: Handover): void {
@@ -269,19 +298,4 @@ function once(act: () => Promise<void>): () => Promise<void> {
     acting ??= act();
     return acting;
   };
-}
-
-function onDroppedFiles(open: (files: File[]) => void): void {
-  for (const name of ["dragover", "drop"] as const)
-    addEventListener(
-      name,
-      (event) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        // The browser would leave the page for the file, or an editor would paste it.
-        event.preventDefault();
-        event.stopPropagation();
-        if (name === "drop") open([...event.dataTransfer.files]);
-      },
-      { capture: true },
-    );
 }

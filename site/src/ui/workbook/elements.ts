@@ -18,7 +18,7 @@ export function codeBlock(code: string): HTMLElement {
 /** A button that asks for files. */
 export function fileButton(
   label: string,
-  options: { accept?: string; multiple?: boolean },
+  options: { accept?: string; multiple?: boolean; webkitdirectory?: boolean },
   onFiles: (files: File[]) => unknown,
 ): HTMLElement {
   const input = h("input", { type: "file", hidden: true, ...options });

@@ -1,0 +1,96 @@
+/** Help below a cell: an edit for a removed form, or a question about a file. */
+import type { EditOffer, FileOffer, Offer } from "../../protocol/workbook";
+import { python } from "../../runtime/python";
+import { memberOf } from "../../storage/project";
+import type { SeedbookCell } from "../cell/element";
+import { h } from "../dom";
+import { button, fileButton, type Messages } from "../workbook/elements";
+import { opening } from "../workbook/transfer";
+import type { FileList } from "./file-list";
+import { t } from "./strings";
+
+const MOST_CHOICES = 8;
+
+export class Offers {
+  /** The student's answers: which file each path means. */
+  readonly chosen = new Map<string, string>();
+
+  constructor(
+    private readonly files: FileList,
+    private readonly messages: Messages,
+    private readonly cells: () => SeedbookCell[],
+  ) {}
+
+  /** Call this before anything else wraps the cell's runner. */
+  add(cell: SeedbookCell): void {
+    const box = h("div", { slot: "footer" });
+    cell.append(box);
+    for (const name of ["seedbook-start", "seedbook-edit"])
+      cell.addEventListener(name, () => box.replaceChildren());
+    cell.runner = (code, options) =>
+      python.run(code, {
+        ...options,
+        chosen: Object.fromEntries(this.chosen),
+        onOutput: (output) => {
+          options.onOutput?.(output);
+          if (output.kind !== "event" || output.name !== "offer") return;
+          const offer = output.data as Offer;
+          box.append(offer.kind === "edit" ? this.#edit(offer, cell) : this.#file(offer, cell));
+        },
+      });
+  }
+
+  #edit({ old, new: edited, changes }: EditOffer, cell: SeedbookCell): HTMLElement {
+    const note = h("div", { class: "offer note warning", tabindex: -1 });
+    const owner = () => [cell, ...this.cells()].find(({ code }) => code === old);
+    if (owner() && owner() !== cell) note.append(h("p", {}, t("scratch.offer.elsewhere")));
+    for (const [index, change] of changes.entries()) {
+      if (change.message !== changes[index - 1]?.message) note.append(h("p", {}, change.message));
+      if (change.new === null) continue;
+      const lines = [change.old && h("del", {}, change.old), h("ins", {}, change.new)];
+      note.append(h("pre", { class: "listing", dir: "ltr", tabindex: 0 }, ...lines));
+    }
+    const apply = () => {
+      const [target, box] = [owner(), note.parentElement];
+      const others = [...(box?.children ?? [])].filter((each) => each !== note);
+      if (target) target.code = edited ?? old;
+      // Not run here: the cell has already changed variables, and twice may not equal once.
+      note.className = "offer note";
+      note.replaceChildren(t(target ? "scratch.offer.edited" : "scratch.offer.outdated"));
+      box?.replaceChildren(...others, note);
+      note.focus();
+    };
+    if (edited !== null) note.append(button(t("scratch.offer.edit"), apply));
+    return note;
+  }
+
+  #file({ asked, candidates }: FileOffer, cell: SeedbookCell): HTMLElement {
+    const use = (name: string) => {
+      this.chosen.set(asked, name);
+      cell.focus();
+      void cell.run();
+    };
+    const add = ([file]: File[]) =>
+      opening(memberOf(file as File), this.messages, async (member) => {
+        await this.files.addAll([member]);
+        use(member.name);
+      });
+    const ending = (name: string) => name.match(/\.\w+$/)?.[0].toLowerCase();
+    const alike = this.files.data.all
+      .map(({ name }) => name)
+      .filter((n) => ending(n) === ending(asked));
+    const names = candidates.length ? candidates : alike.slice(0, MOST_CHOICES);
+    const key = candidates.length ? "which" : asked.includes("://") ? "not_downloaded" : "missing";
+    return h(
+      "div",
+      { class: "offer note" },
+      h("p", {}, t(`scratch.offer.${key}`, { name: asked })),
+      h(
+        "div",
+        { class: "actions" },
+        ...names.map((name) => button(t("scratch.offer.use", { name }), () => use(name))),
+        fileButton(t("scratch.offer.choose"), {}, add),
+      ),
+    );
+  }
+}
