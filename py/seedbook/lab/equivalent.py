@@ -64,12 +64,16 @@ def _rows(experiment: Prepared, writer: Writer, file_name: str) -> list[str]:
     return [*lines, *_kept_rows(experiment)]
 
 
-def _codes_found(experiment: Prepared) -> dict[str, list[int]]:
+def _codes_found(experiment: Prepared) -> dict[str, list[float]]:
     columns = experiment.data.columns
     return {
         name: found
         for name, codes in experiment.screening.codes.items()
-        if (found := [int(code) for code in codes if code in columns[name].values])
+        if (
+            found := [
+                code if code % 1 else int(code) for code in codes if code in columns[name].values
+            ]
+        )
     }
 
 
@@ -90,12 +94,14 @@ def _kept_rows(experiment: Prepared) -> list[str]:
 
 def _columns(experiment: Prepared, writer: Writer) -> list[str]:
     encoding, screening = experiment.encoding, experiment.screening
-    groups = {"numbers": encoding.numbers, "words": encoding.words}
+    groups = {"numbers": encoding.numbers, "words": encoding.words, "texts": encoding.prose}
     lines = [writer.assign(name, columns) for name, columns in groups.items() if columns]
     lines.append(f"X = table[{' + '.join(name for name in groups if groups[name])}].copy()")
     for column in screening.features:
         cell = f"X[{column.name!r}]"
-        if column.kind == "boolean":
+        if column.name in encoding.prose:
+            lines.append(f"{cell} = {cell}.fillna('')")
+        elif column.kind == "boolean":
             lines.append(f"{cell} = {cell}.astype(float)")
         elif column.kind == "date":
             start, day = (writer.name(f"pandas.{name}") for name in ("Timestamp", "Timedelta"))
@@ -117,6 +123,7 @@ def _model(estimator: Any, name: str, writer: Writer) -> list[str]:
         parts = {
             scaled: steps.get("numbers"),
             "encoded": steps.get("words"),
+            "pieces": steps.get("text1"),
             f"prepare_{scaled}": prepare,
         }
     nodes = {label: read(describe(part)) for label, part in parts.items() if part}

@@ -18,6 +18,10 @@ from seedbook.lab.datasets import BUNDLED
 from seedbook.lab.prediction_errors import errors_view
 from seedbook.lab.prepared import Prepared
 from seedbook.present.view import Result, Section, Table, View
+from seedbook.tables.remarks import some
+
+#: Measurements seldom leave less than this share unexplained, and a leak usually does.
+NEAR_PERFECT = 0.01
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -97,11 +101,29 @@ class Findings(Result):
         sections = [section.to_dict() for section in self.sections()]
         return {"sentence": self.sentence, "complete": self.complete, "sections": sections}
 
+    def carried_by(self, model: int) -> str | None:
+        """For a near-perfect score on the user's own table, a sentence that says what gives it."""
+        experiment, sweep = self.experiment, self.sweeps[model]
+        if experiment.data.own is None or not sweep.scored:
+            return None
+        missed = 1 - sweep.mean
+        if not sweep.metric.greater_is_better:  # An error, in the target's units.
+            missed = (
+                (sweep.mean / np.std(experiment.y)) ** 2
+                if experiment.task == "regression"
+                else sweep.mean
+            )
+        if missed > NEAR_PERFECT or not experiment.carriers:
+            return None
+        return t("lab.note.carriers", columns=some(experiment.carriers))
+
     def _views(self, model: int) -> dict[str, View]:
         sweep = self.sweeps[model]
         views = {"scores": sweep.view()}
         if not sweep.scored:
             return views
+        if note := self.carried_by(model):
+            views["scores"] = replace(views["scores"], notes=[note, *views["scores"].notes])
         if sources := self.sources[model]:
             views["sources"] = sources.view()
             views["scores"] = replace(views["scores"], charts=views["scores"].charts[:1])

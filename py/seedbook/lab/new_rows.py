@@ -12,7 +12,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lab.datasets import find_column
-from seedbook.lab.screening import LARGEST, Fix, Screening, spelling_key
+from seedbook.lab.fixes import Fix
+from seedbook.lab.screening import LARGEST, Screening
+from seedbook.lab.spellings import spelling_key
 from seedbook.tables.columns import Conventions, TextColumn
 from seedbook.tables.dates import read_dates, serial_dates
 from seedbook.tables.layout import clean
@@ -45,7 +47,9 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         columns = []
         for column in screening.features:
             facts: dict[str, Any] = {"name": column.name, "kind": column.kind}
-            if column.kind == "text":
+            if column.name in screening.prose:
+                facts |= {"labels": [""], "joins": False}
+            elif column.kind == "text":
                 facts["labels"] = [column.label(level) for level in column.levels]
                 facts["joins"] = screening.joins_spellings(column.name)
             else:
@@ -117,7 +121,10 @@ class NewRows(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _words(cells: Any, facts: dict[str, Any]) -> Any:
-    """Each cell as the training table spelled it. A new value stays as it is."""
+    """Each cell as the training table spelled it. A new value stays as it is.
+
+    Free text has one label, the empty text, which stands for a missing cell.
+    """
     labels = facts["labels"]
     key = spelling_key if facts["joins"] else str
     known = {key(label): label for label in labels}
@@ -129,7 +136,8 @@ def _words(cells: Any, facts: dict[str, Any]) -> Any:
     for cell in distinct.tolist():
         text = clean(by_value.get(cell, str(cell)) if type(cell) in (int, float) else str(cell))
         spelled.append(text if text in exact else known.get(key(text), text) or None)
-    return pd.array(spelled, dtype="str").take(codes, allow_fill=True)
+    words = pd.array(spelled, dtype="str").take(codes, allow_fill=True)
+    return words.fillna("") if "" in exact else words
 
 
 def _tell(remarks: list[Remark]) -> None:

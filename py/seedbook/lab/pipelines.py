@@ -20,6 +20,9 @@ MAX_ENCODED_CELLS = 25_000_000 if IN_BROWSER else 500_000_000
 MOST_CATEGORIES = 200
 FEWEST_CATEGORIES = 10
 CATEGORY_CELLS = 10_000_000
+#: Free text gets this many columns, fewer in a long table. Every model then takes them as dense.
+MOST_PIECES, FEWEST_PIECES = 2048, 128
+MAX_PROSE_CELLS = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Encoding:
 
     numbers: list[str]
     words: list[str]
+    prose: list[str]
+    #: How many columns each of `prose` becomes.
+    pieces: int
     width: int
     imputes: bool
     most_categories: int
@@ -37,14 +43,21 @@ class Encoding:
     by_name: bool
 
     @classmethod
-    def of(cls, features: Sequence[Column], *, own: bool) -> "Encoding":
-        words = [column for column in features if column.kind == "text"]
+    def of(cls, features: Sequence[Column], prose: list[str], *, own: bool) -> "Encoding":
+        words = [
+            column for column in features if column.kind == "text" and column.name not in prose
+        ]
         numbers = [column for column in features if column.kind != "text"]
         rows = len(features[0].values)
         affordable = CATEGORY_CELLS // (rows * max(1, len(words)))
         most = max(FEWEST_CATEGORIES, min(MOST_CATEGORIES, affordable))
-        width = len(numbers) + sum(
-            min(most, len(column.levels) + bool(column.missing)) for column in words
+        pieces = max(
+            FEWEST_PIECES, min(MOST_PIECES, MAX_PROSE_CELLS // (rows * max(1, len(prose))))
+        )
+        width = (
+            len(numbers)
+            + len(prose) * pieces
+            + sum(min(most, len(column.levels) + bool(column.missing)) for column in words)
         )
         if width > MAX_ENCODED_WIDTH or width * rows > MAX_ENCODED_CELLS:
             sizes = {
@@ -59,6 +72,8 @@ class Encoding:
         return cls(
             [column.name for column in numbers],
             [column.name for column in words],
+            prose,
+            pieces,
             width,
             any(column.missing for column in numbers),
             most,
@@ -83,11 +98,26 @@ class Encoding:
             max_categories=self.most_categories if self.crowded else None,
             sparse_output=False,
         )
-        parts = [
+        parts: list[tuple[str, Any, Any]] = [
             ("numbers", Pipeline(numeric) if numeric else "passthrough", self.numbers),
             ("words", encoder, self.words),
         ]
-        return [("prepare", ColumnTransformer([part for part in parts if part[2]]))]
+        parts += [(f"text{at}", self._text(), name) for at, name in enumerate(self.prose, 1)]
+        dense = {"sparse_threshold": 0} if self.prose else {}
+        return [("prepare", ColumnTransformer([part for part in parts if part[2]], **dense))]
+
+    def _text(self) -> Any:
+        """Characters need no spaces between words. Hashed, they put no user's text in a model."""
+        from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+        count = HashingVectorizer(
+            analyzer="char_wb",
+            ngram_range=(1, 3),
+            n_features=self.pieces,
+            alternate_sign=False,
+            norm=None,
+        )
+        return Pipeline([("count", count), ("weigh", TfidfTransformer(sublinear_tf=True))])
 
 
 def build_pipeline(model: Model, task: Task, encoding: Encoding) -> Any:

@@ -42,6 +42,7 @@ def _sweep_figures(outcome: Findings, model: int) -> dict[str, Any]:
         },
         "greater_is_better": sweep.metric.greater_is_better,
         "scores": sweep.scores.tolist(),
+        "carried_by": outcome.experiment.carriers if outcome.carried_by(model) else [],
         "failed": len(sweep.failed),
         "unconverged": len(sweep.unconverged),
         "sources": sources and {name: asdict(each) for name, each in sources.only.items()},

@@ -16,9 +16,10 @@ from seedbook.estimators.seeding import may_draw
 from seedbook.i18n import grouped, t
 from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
+from seedbook.lab.fixes import Fix
 from seedbook.lab.pipelines import Encoding, build_pipeline
 from seedbook.lab.questions import Inquiry, Question
-from seedbook.lab.screening import Fix, Screening
+from seedbook.lab.screening import Screening
 from seedbook.lab.setup import Model, Setup
 from seedbook.lab.splitting import Scheme, can_stratify, class_sizes, find_units
 from seedbook.sweeps.clusterer import MOST_REFERENCE_CELLS, plan_clusterer, subsample_size
@@ -47,7 +48,9 @@ class Prepared:
         if setup.split == "grouped" and setup.split_column is None and setup.target is not None:
             raise SeedbookError(t("lab.error.no_groups"))
         self.task: Task = self.screening.task
-        self.encoding = Encoding.of(self.screening.features, own=data.own is not None)
+        self.encoding = Encoding.of(
+            self.screening.features, self.screening.prose, own=data.own is not None
+        )
         self.X, self.y = self._features(), self._target(setup)
         self.scheme: Scheme | None = None
         setup = replace(setup, task=self.task, models=self._models(setup))
@@ -75,13 +78,19 @@ class Prepared:
         setup, known = self.setup, self.data.measured
         if self.scheme is None or self.data.own is None:
             return []
-        if (key := (setup.target, setup.metric, setup.drop, setup.undo)) not in known:
+        if (key := (setup.target, setup.metric, setup.drop, setup.undo, setup.rules)) not in known:
             if setup.split in ("grouped", "time"):
                 counts: Any = {"models": (), "model_seeds": 1, "split_seeds": 1}
                 mixed = replace(setup, split="random", split_column=None, **counts)
                 return Prepared(self.data, mixed).questions
             known[key] = Inquiry(self.data, self.screening, setup, self.scheme.units).questions()
         return list(known[key])
+
+    @cached_property
+    def carriers(self) -> list[str]:
+        """The few features that are enough for the score, if there are such. This takes fits."""
+        twins = self.scheme.units if self.scheme and self.setup.split != "time" else None
+        return Inquiry(self.data, self.screening, self.setup, twins).carriers()
 
     @property
     def total_fits(self) -> int:
@@ -178,6 +187,8 @@ class Prepared:
             if column.kind == "text":
                 codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
                 columns[column.name] = pd.array(column.labels, "str").take(codes, allow_fill=True)
+                if column.name in self.screening.prose:
+                    columns[column.name] = columns[column.name].fillna("")
             else:
                 columns[column.name] = column.values
         return pd.DataFrame(columns)

@@ -130,6 +130,13 @@ class Inquiry:
             later = self._try_time(None)
         return [question for question in (grouped, later) if question]
 
+    def carriers(self) -> list[str]:
+        """The few features that are enough for the score."""
+        rows = _at_most(np.ones(len(self._target), dtype=bool))
+        if not self._features or len(np.unique(self._twins[rows])) < units.FEWEST_GROUPS:
+            return []
+        return self._trial(rows).carriers(self._twins[rows])
+
     @cached_property
     def _y(self) -> NDArray[np.float64]:
         kind: Any = "text" if self._classes else "number"

@@ -38,6 +38,10 @@ def _inputs(record: Sweep, data: Dataset, target: str | None = None) -> tuple[An
     """A record that was made in code gets the columns that it names, or else all but the target."""
     if setup := setup_of(record):
         experiment = Experiment(data, setup)
+        # An earlier version may have left out a column that it could not read.
+        names = record.provenance.get("form", {}).get("columns")
+        if setup.rules == 1 and names and set(names) < set(getattr(experiment.X, "columns", ())):
+            return experiment.X[names], experiment.y
         return experiment.X, experiment.y
     form = record.provenance.get("form", {})
     if record.data is None:

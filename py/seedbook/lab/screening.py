@@ -1,8 +1,6 @@
 """Makes a table fit to learn from. Each change is a `Fix` that is shown, and most can be undone."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +8,10 @@ from numpy.typing import NDArray
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
-from seedbook.lab import suspects, units
+from seedbook.lab import codes, formulas, spellings, suspects, units
 from seedbook.lab.catalogue import Task
-from seedbook.lab.datasets import Dataset, folded
+from seedbook.lab.datasets import Dataset
+from seedbook.lab.fixes import LATER_KINDS, Fix
 from seedbook.lab.setup import Setup
 from seedbook.tables.profile import Column
 from seedbook.tables.remarks import some
@@ -26,27 +25,6 @@ MOST_SPELLINGS = 10_000
 WILD = 10_000
 #: Trees hold their features in 32 bits, so anything larger is infinite to them.
 LARGEST = float(np.finfo(np.float32).max)
-
-
-@dataclass(frozen=True)
-class Fix:
-    #: "kind" or "kind:column". In `Setup.undo` it turns the fix off.
-    id: str
-    values: Mapping[str, Any]
-    applied: bool = True
-    #: False where no model could run without it.
-    undoable: bool = True
-
-    @property
-    def message(self) -> str:
-        kind, _, column = self.id.partition(":")
-        return t(
-            f"lab.fix.{kind}" + ("" if self.applied else ".undone"), column=column, **self.values
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        flags = {"applied": self.applied, "undoable": self.undoable}
-        return {"id": self.id, "message": self.message, **flags}
 
 
 class Screening:
@@ -105,6 +83,10 @@ class Screening:
 
     def fix(self, id: str, *, undoable: bool = True, **values: Any) -> bool:
         """Reports a fix, and says whether to apply it."""
+        if self._setup.rules == 1 and id.partition(":")[0] in LATER_KINDS:
+            if (note := ("lab.note.older_rules", dict[str, Any]())) not in self.notes:
+                self.notes.append(note)
+            return False
         applied = not undoable or id not in self._setup.undo
         self.fixes.append(Fix(id, values, applied, undoable))
         return applied
@@ -135,29 +117,22 @@ class Screening:
             self._keep(~lacking)
 
     def _merge_spellings(self, name: str) -> None:
+        if 1 < len(self._columns[name].labels) <= MOST_SPELLINGS:
+            self._join("spelling", name, spellings.slips(self._columns[name]))
+            if name == self._setup.target and self._data.own and self.joins_spellings(name):
+                self._join("classes", name, spellings.synonyms(self._columns[name]))
+
+    def _join(self, kind: str, name: str, usual: dict[int, int]) -> None:
         column = self._columns[name]
-        if not 1 < len(column.labels) <= MOST_SPELLINGS:
-            return
-        codes = column.present.astype(np.intp)
-        alike = defaultdict(list)
-        counts = np.bincount(codes, minlength=len(column.labels))
-        for code in np.argsort(-counts, kind="stable"):
-            alike[spelling_key(column.labels[code])].append(code)
-        usual = {
-            code: group[0]
-            for group in alike.values()
-            for code in group[1:]
-            # A few m among many M are slips, but a and A in like numbers are two values.
-            if len(column.labels[code]) > 1 or 4 * counts[code] < counts[group[0]]
-        }
         changes = {column.labels[rare]: column.labels[code] for rare, code in usual.items()}
         shown = some(f"{rare} → {label}" for rare, label in changes.items())
-        if changes and self.fix(f"spelling:{name}", changes=shown):
+        if changes and self.fix(f"{kind}:{name}", changes=shown):
             values = column.values.copy()
             new_codes = np.array([usual.get(code, code) for code in range(len(column.labels))])
-            values[~np.isnan(values)] = new_codes[codes]
+            values[~np.isnan(values)] = new_codes[column.present.astype(np.intp)]
             self._columns[name] = replace(column, values=values)
-            self.spellings[name] = changes
+            earlier = self.spellings.get(name, {}).items()
+            self.spellings[name] = {old: changes.get(new, new) for old, new in earlier} | changes
 
     def _check_target(self) -> Task:
         name, task = self._setup.target, self._setup.task
@@ -237,35 +212,70 @@ class Screening:
             if names := [column.name for column in self.features if is_useless(column)]:
                 self.fix(kind, undoable=False, count=len(names), columns=some(names, 10))
                 self._features = [name for name in self._features if name not in set(names)]
+        self._find_prose()
         self._features = [column.name for column in self.features if self._admits(column)]
         target = self._columns.get(self._setup.target or "")
         if target and target.kind == "number":
-            among = {target.name, *self._features}
-            columns = [column for name, column in self._columns.items() if name in among]
-            for name in suspects.sums_with(target, columns):
-                if self.fix(f"sum:{name}", target=target.name):
-                    self._features.remove(name)
+            self._drop_formulas(target)
         for name in self._features:
-            self._merge_spellings(name)
+            if name not in self.prose:
+                self._merge_spellings(name)
+
+    def _find_prose(self) -> None:
+        """Phrases of two words count too, if there is nothing else to learn from."""
+        is_alone = all(map(suspects.is_id, self.features))
+        for column in self.features:
+            words = suspects.words_per_cell(column)
+            if words > (1 if is_alone else suspects.FEWEST_WORDS) and self.fix(
+                f"text:{column.name}"
+            ):
+                self.prose.append(column.name)
 
     def _admits(self, column: Column) -> bool:
-        target = self._columns.get(self._setup.target or "")
+        name, target = column.name, self._columns.get(self._setup.target or "")
+        if name in self.prose:
+            return True
         if column.kind == "date":
-            return not self.fix(f"date:{column.name}")
+            return not self.fix(f"date:{name}")
         if suspects.is_id(column):
-            return not self.fix(f"id:{column.name}")
+            return not self.fix(f"id:{name}")
+        if suspects.is_serial(column, target) and self.fix(f"serial:{name}"):
+            return False
         if target and suspects.restates(column, target, classes=self.task == "classification"):
-            return not self.fix(f"leak:{column.name}", target=target.name)
+            names_subjects = units.repeats(column) and len(column.levels) > 2 * len(target.levels)
+            is_lookup = column.kind == "text" and names_subjects and self._setup.rules > 1
+            return not self.fix(f"{'lookup' if is_lookup else 'leak'}:{name}", target=target.name)
         return True
 
+    def _drop_formulas(self, target: Column) -> None:
+        def in_use() -> list[Column]:
+            among = {target.name, *self._features}
+            return [column for name, column in self._columns.items() if name in among]
+
+        for name in (parts := formulas.sums_with(target, in_use())):
+            if self.fix(f"sum:{name}", target=target.name):
+                self._features.remove(name)
+        put_back = {fix.id.partition(":")[2] for fix in self.fixes if not fix.applied}
+        unsuspected = [each for each in in_use() if each is target or each.name not in put_back]
+        if parts or not (parts := formulas.formula_for(target, unsuspected)):
+            return
+        slots: Any = {"target": target.name, "columns": some(parts, 10)}
+        if len(parts) == len(self._features):
+            self.notes.append(("lab.note.formula", slots))
+        elif self.fix("formula", **slots):
+            self._features = [name for name in self._features if name not in parts]
+
     def _blank_codes(self, column: Column) -> None:
-        codes = suspects.missing_codes(column)
-        if (blank := np.isin(column.values, codes)).any():
-            found = some(map(column.label, np.unique(column.values[blank])))
-            if not self.fix(f"code:{column.name}", value=found, **self._row_numbers(blank)):
-                return
-            self._blank(column, blank)
-        self.codes[column.name] = codes
+        name = column.name
+        for kind, find in (("code", codes.impossible_nines), ("marker", codes.set_apart)):
+            column = self._columns[name]
+            found = find(column)
+            if (blank := np.isin(column.values, found)).any():
+                shown = some(map(column.label, np.unique(column.values[blank])))
+                if not self.fix(f"{kind}:{name}", value=shown, **self._row_numbers(blank)):
+                    return
+                self._blank(column, blank)
+            self.codes[name] = [*self.codes.get(name, []), *found]
 
     def _blank_infinite(self, column: Column) -> None:
         if (blank := np.abs(column.values) > LARGEST).any():
@@ -294,11 +304,6 @@ class Screening:
 
     def _blank(self, column: Column, rows: NDArray[np.bool_]) -> None:
         self._columns[column.name] = replace(column, values=np.where(rows, np.nan, column.values))
-
-
-def spelling_key(label: str) -> str:
-    # In a short code, such as the genotypes AA, Aa and aa, the case is the meaning.
-    return folded(label) if len(label) != 2 or label.lower() == "no" else label
 
 
 def _propose_task(target: Column) -> Task:

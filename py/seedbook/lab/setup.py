@@ -17,6 +17,7 @@ from seedbook.statistics.planning import PLANNED_SPLITS, planned_seeds
 from seedbook.tables.options import ReadOptions
 
 VERSION = 2
+RULES = 2
 MOST_MODELS = 12
 #: The lowest and highest value of each count.
 COUNTS = {
@@ -106,6 +107,8 @@ class Setup:
     drop: tuple[str, ...] = ()
     #: The `Fix.id` of each default that the user turned off.
     undo: tuple[str, ...] = ()
+    #: Which fixes are made. An old set-up keeps its own until its target changes.
+    rules: int = RULES
 
     def __post_init__(self) -> None:
         metrics = [name for names in METRICS.values() for name in names]
@@ -126,6 +129,8 @@ class Setup:
         self._check_numbers()
 
     def _check_numbers(self) -> None:
+        if type(self.rules) is not int or not 1 <= self.rules <= RULES:
+            raise _wrong_type("rules", self.rules)
         if not isinstance(self.fresh_seeds, bool | None):
             raise _wrong_type("fresh_seeds", self.fresh_seeds)
         for name, (low, high) in COUNTS.items():
@@ -174,7 +179,7 @@ class Setup:
             void["split"] = None
         if wanted.target != self.target:
             # To put back a column that restated one target says nothing about another.
-            void |= {"undo": (), "drop": _without(self.drop, wanted.target)}
+            void |= {"rules": RULES, "undo": (), "drop": _without(self.drop, wanted.target)}
             if None in (wanted.target, self.target):
                 void["models"] = ()
             if self.split_column is not None and self.split_column == wanted.target:
@@ -247,6 +252,8 @@ class Setup:
     def to_dict(self) -> dict[str, Any]:
         """Every field, as JSON."""
         values = {each.name: _as_json(getattr(self, each.name)) for each in fields(self)}
+        if self.rules == RULES:  # The version says so.
+            del values["rules"]
         return {"version": VERSION, **values}
 
     @classmethod
@@ -258,8 +265,8 @@ class Setup:
             key = "lab.error.newer_setup" if version > VERSION else "lab.error.not_a_setup"
             raise SeedbookError(t(key, version=version, known=VERSION))
         values = {name: value for name, value in stored.items() if name != "version"}
-        if version == 1:  # It had no open counts.
-            values = {**USUAL_COUNTS, **values}
+        if version == 1:  # It had no open counts, and fewer fixes.
+            values = {**USUAL_COUNTS, "rules": 1, **values}
         for name in values:
             _check_choice("setup", name, [each.name for each in fields(cls)])
         reading, models = values.get("reading", {}), values.get("models", [])

@@ -1,12 +1,12 @@
-"""Tells what would mislead a model: row ids, codes for no answer, and the target given away."""
+"""Tells what would mislead a model: row ids, free text, and the target in other words."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from seedbook.lab.resemblance import as_numbers, shared_share
 from seedbook.lab.units import repeats
 from seedbook.tables.profile import Column
 
@@ -19,12 +19,11 @@ FEWEST_PER_LEVEL = 5
 PROBE_ROWS = 5000
 #: Rounding a converted value costs less than this, and a real predictor seldom comes as close.
 RESTATING_CORRELATION = 0.9999
-LONGEST_SUM = 60
-#: What surveys and instruments write for no answer.
-MISSING_CODES = (-9999.0, -999.0, -99.0, 99.0, 999.0, 9999.0)
-#: How many times the range of the other values such a code must lie outside it.
-CODE_GAP = 5
+#: A product's name has two or three words, and a sentence more.
+FEWEST_WORDS = 3
 
+_UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+# Values cannot tell an irregular id from an amount, nor say which question the user means.
 _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|index|key|kimlik|شناسه|ردیف|معرف)(?:$|[\W_])"
     r"|^(?:no|nr|s[ıi]ra no|#)\.?$)"
@@ -56,19 +55,49 @@ def names_groups(column: Column) -> bool:
     return bool(named and labels and repeats(column))
 
 
-def missing_codes(column: Column) -> list[float]:
-    """The `MISSING_CODES` that cannot be values of this column, whether it holds them or not."""
-    values = column.values[np.isfinite(column.values)]
-    others = values[~np.isin(values, MISSING_CODES)]
-    # Prices end in nines too.
-    if len(others) < FEWEST_ROWS or np.mean(others % 10 == 9) > 0.5:
-        return []
-    low, high = float(others.min()), float(others.max())
-    gap = CODE_GAP * (high - low)
-    far = [code for code in MISSING_CODES if gap and not low - gap < code < high + gap]
-    # One loss among gains is possible, but hardly the very same one twice.
-    losses = [code for code in MISSING_CODES if code < 0 <= low and (values == code).sum() > 1]
-    return sorted({*far, *losses})
+def is_serial(column: Column, target: Column | None) -> bool:
+    """Whether it holds numbers that were handed out, such as student numbers.
+
+    They are all different and of one length, and either begin alike or fill that length evenly.
+    Amounts can look the same, so a column that tells anything about the target is kept.
+    """
+    levels = column.levels
+    if (
+        not column.whole
+        or not FEWEST_ROWS <= len(levels) == len(column.present)
+        or levels[0] < 1000
+    ):
+        return False
+    first, last = f"{levels[0]:.0f}", f"{levels[-1]:.0f}"
+    if len(first) != len(last):
+        return False
+    evenly = np.linspace(0.1, 1, len(levels)) * 10.0 ** len(last)
+    off = np.abs(levels - evenly) / np.ptp(evenly)
+    # Kolmogorov and Smirnov's bound at 1%. It takes 100 rows to show that the ends are reached too.
+    fills = len(levels) >= 100 and off.max() < 1.63 / np.sqrt(len(levels))
+    fills = fills and max(off[0], off[-1]) < 5 / len(levels)
+    if not fills and not (len(first) > 5 and first[:2] == last[:2]):
+        return False
+    if target is None:
+        return True
+    known = ~np.isnan(column.values)
+    quarters = np.searchsorted(levels, column.present).astype(np.int64) * 4 // len(levels)
+    return not shared_share(as_numbers([target.only(known)], len(levels)), quarters.astype(np.intp))
+
+
+def words_per_cell(column: Column) -> float:
+    """Of a text column with many values. Capitalised words do not count, since names are those."""
+    if column.kind != "text" or len(column.levels) < FEWEST_ROWS:
+        return 0
+    cells = [column.label(value) for value in column.present[:: len(column.present) // 200 + 1]]
+    return sum(map(_count_words, cells)) / len(cells)
+
+
+def _count_words(cell: str) -> float:
+    # Japanese has no spaces, and a word of it with its particle takes about three characters.
+    spaced, unspaced = _UNSPACED.subn(" ", cell)
+    words = [word for word in spaced.split() if any(map(str.isalpha, word))]
+    return unspaced / 3 + sum(not word.istitle() for word in words)
 
 
 def restates(feature: Column, target: Column, *, classes: bool) -> bool:
@@ -126,49 +155,3 @@ def _is_cut_from(levels: NDArray[np.intp], values: Floats) -> bool:
     if len(cuts) != len(sizes) - 1 or not steps[cuts].all():
         return False
     return bool(np.median(steps[cuts]) <= 10 * np.median(steps[steps > 0]))
-
-
-def sums_with(target: Column, columns: Sequence[Column]) -> list[str]:
-    """The parts of a target that is their sum, or a total from which the target can be taken.
-
-    `columns` has the target among them, in the table's order.
-    """
-    numeric = [column for column in columns if column.kind == "number"]
-    table = np.column_stack([column.values[:PROBE_ROWS] for column in numeric])
-    usable = np.isnan(table).mean(axis=0) < 0.1
-    names = [column.name for column, keep in zip(numeric, usable, strict=True) if keep]
-    table = table[:, usable]
-    table = table[~np.isnan(table).any(axis=1)]
-    if len(table) < FEWEST_ROWS or target.name not in names or len(names) < 3:
-        return []
-    at = names.index(target.name)
-    return [names[each] for each in _solved_sum(table, at) or _subtotal(table[:200], at)]
-
-
-def _solved_sum(table: Floats, at: int) -> list[int]:
-    if 2 * table.shape[1] > len(table) or table.shape[1] > 200 or np.abs(table).max() > 1e150:
-        return []
-    others, y = np.delete(table, at, axis=1), table[:, at]
-    weights = np.rint(np.linalg.lstsq(others, y)[0])
-    if np.abs(weights).max() != 1 or not _nearly(others @ weights, y, y):
-        return []
-    return [each + (each >= at) for each in np.flatnonzero(weights > 0).tolist()]
-
-
-def _subtotal(table: Floats, at: int) -> list[int]:
-    """A wide table cannot be solved, but its totals stand next to their parts."""
-    sums = np.cumsum(np.pad(table, ((0, 0), (1, 0))), axis=1)
-    width, y = table.shape[1], table[:, at]
-    for first in range(max(0, at - LONGEST_SUM), at + 1):
-        for end in range(max(at + 1, first + 2), min(width, first + LONGEST_SUM) + 1):
-            for total in (first - 1, end):
-                parts = sums[:, end] - sums[:, first]
-                if 0 <= total < width and _nearly(parts, table[:, total], y):
-                    return [total]
-    return []
-
-
-def _nearly(a: Floats, b: Floats, target: Floats) -> bool:
-    """Equal but for rounding."""
-    spread = np.ptp(target)
-    return bool(abs(a[0] - b[0]) < spread / 500 and np.abs(a - b).max() < spread / 500)

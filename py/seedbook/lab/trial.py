@@ -1,7 +1,7 @@
 """A quick forest, fitted to find out whether the way that rows are split changes the score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from warnings import catch_warnings
 
@@ -21,6 +21,8 @@ TREES = 20
 FOLDS, PERIODS = 4, 5
 #: With more features than this, each tree's node tries only that many.
 MOST_TRIED = 8
+#: A reader can check this many columns for whether they are known in time.
+MOST_CARRIERS = 4
 
 
 @dataclass(frozen=True)
@@ -53,24 +55,46 @@ class Trial:
     def later(self, times: NDArray[Any], without: str | None = None) -> Result:
         return self._run(split_units([TimeSeriesSplit(PERIODS)], times, times), without)
 
-    def _run(self, splits: Any, without: str | None) -> Result:
+    def carriers(self, units: NDArray[Any]) -> list[str]:
+        """The fewest of the weightiest features that do as well as all. None if it takes many."""
+        forest, X, y = self._forest(), self._X(None), self._y
+        order = np.argsort(-forest.fit(X, y).feature_importances_, kind="stable")
+        best = self.apart(units).losses.mean()
+        if best > 1 / 2:  # The forest misses most of what the user's model found.
+            return []
+        for count in range(1, min(MOST_CARRIERS, len(order)) + 1):
+            few = [self.features[at] for at in order[:count]]
+            if replace(self, features=few).apart(units).losses.mean() < best + MATTERS:
+                return [column.name for column in few]
+        return []
+
+    @property
+    def _y(self) -> NDArray[Any]:
+        return np.unique(self.target, return_inverse=True)[1] if self.classes else self.target
+
+    def _X(self, without: str | None) -> NDArray[np.float64]:
+        columns = [each.values for each in self.features if each.name != without]
+        return np.column_stack(columns or [np.zeros(len(self.target))])
+
+    def _forest(self) -> Any:
         from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-        columns = [each.values for each in self.features if each.name != without]
-        X = np.column_stack(columns or [np.zeros(len(self.target))])
-        levels, codes = np.unique(self.target, return_inverse=True)
-        y = codes if self.classes else self.target
-        truth = np.eye(len(levels))[codes] if self.classes else y[:, None]
+        if self.classes:
+            return RandomForestClassifier(TREES, random_state=0)
+        tried = MOST_TRIED if len(self.features) > MOST_TRIED else None
+        return RandomForestRegressor(TREES, max_features=tried, random_state=0)
+
+    def _run(self, splits: Any, without: str | None) -> Result:
+        X, y = self._X(without), self._y
+        truth = np.eye(y.max() + 1)[y] if self.classes else y[:, None]
         predicted, scores = np.full(truth.shape, np.nan), []
         for train, test in splits:
+            forest = self._forest().fit(X[train], y[train])
             if self.classes:
-                forest = RandomForestClassifier(TREES, random_state=0).fit(X[train], y[train])
                 predicted[test] = 0
                 predicted[np.ix_(test, forest.classes_)] = forest.predict_proba(X[test])
             else:
-                tried = min(MOST_TRIED, X.shape[1])
-                forest = RandomForestRegressor(TREES, max_features=tried, random_state=0)
-                predicted[test, 0] = forest.fit(X[train], y[train]).predict(X[test])
+                predicted[test, 0] = forest.predict(X[test])
             scores.append(self._score(forest, X[test], y[test]))
         losses = ((predicted - truth) ** 2).sum(axis=1) / (truth.var(axis=0).sum() or 1)
         defined = [score for score in scores if np.isfinite(score)]

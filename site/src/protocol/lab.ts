@@ -41,6 +41,8 @@ export type Setup = {
   margin: number | null;
   drop: string[];
   undo: string[];
+  /** Only in a set-up that began in an earlier version. */
+  rules?: number;
 };
 
 export type Count = "model_seeds" | "split_seeds" | "folds" | "repeats";

@@ -10,7 +10,9 @@ import pytest
 from seedbook.core.identity import resume_key
 from seedbook.lab.datasets import Dataset
 from seedbook.lab.experiment import Experiment
+from seedbook.lab.records import replay_on, setup_of
 from seedbook.lab.setup import Model, Setup
+from seedbook.records import table_of
 from support.sweeps_to_record import contents
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -51,3 +53,14 @@ def test_exported_python_gives_the_scores_that_it_gave(monkeypatch):
     monkeypatch.chdir(FIXTURES)
     exec((FIXTURES / "lab-export-1.py.txt").read_text("utf-8"), names := {})
     assert names["sweep"].scores.tolist() == [[2 / 3, 0.8], [0.75, 0.75]]
+
+
+@pytest.mark.parametrize("sample", ["lab-record-classes-1.json", "lab-record-numbers-1.json"])
+def test_a_record_keeps_its_scores_where_later_fixes_would_change_the_table(sample):
+    record = table_of(FIXTURES / sample)
+    setup = setup_of(record)
+    data = Dataset.open(FIXTURES / "untidy.csv", None, setup.reading)
+    assert replay_on(record, data).largest_difference < 1e-9
+    assert "earlier version" in Experiment(data, setup).notes[0]
+    today = Experiment(data, setup.changed(target="seats").changed(target=setup.target))
+    assert {"marker:gas", "serial:ticket", "text:remark"} < {fix.id for fix in today.fixes}

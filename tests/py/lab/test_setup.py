@@ -29,7 +29,8 @@ FULL = Setup(
 
 def test_the_stored_sample_opens():
     first = json.loads((FIXTURES / "lab-setup-v1.json").read_bytes())
-    assert Setup.from_dict(first) == replace(FULL, model_seeds=5, repeats=1, fresh_seeds=None)
+    migrated = replace(FULL, model_seeds=5, repeats=1, fresh_seeds=None, rules=1)
+    assert Setup.from_dict(first) == Setup.from_dict(migrated.to_dict()) == migrated
     stored = json.loads((FIXTURES / "lab-setup-v2.json").read_bytes())
     assert Setup.from_dict(stored) == FULL
     assert FULL.to_dict() == stored
@@ -44,6 +45,7 @@ def test_the_stored_sample_opens():
         ({"dataset": "../x"}, "dataset cannot be '../x'"),
         ({"model_seeds": 0}, "from 1 to 10000, not 0"),
         ({"fresh_seeds": 1}, "fresh_seeds"),
+        ({"rules": 3}, "rules"),
         ({"folds": None}, "not None"),
         ({"folds": True}, "not True"),
         ({"test_size": 25}, "between 0 and 1"),
