@@ -23,7 +23,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON i
 _READ_OPTIONS = [
     click.option("--encoding", help="Such as utf-8, cp932, cp1254 or cp1256."),
     click.option("--separator", help="One character, or comma, semicolon, tab or space."),
-    click.option("--sheet", help="The sheet of an xlsx file."),
+    click.option("--sheet", help="The sheet of a workbook."),
     click.option("--header-row", type=int, metavar="N", help="Counted from 1; 0 for no header."),
     click.option("--footer-rows", type=int, metavar="N", help="Rows to leave out at the end."),
     click.option("--decimal", type=click.Choice(DECIMAL_MARKS), help="The decimal mark."),

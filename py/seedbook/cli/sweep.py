@@ -74,7 +74,7 @@ def export_options(command: Any) -> Any:
 def sweep(table: str | None, start: str | None, as_json: bool, **options: Any) -> None:
     """Find out how much of a score is the seed.
 
-    TABLE is a CSV, TSV or xlsx file, - for standard input, or a bundled data set: digits, iris,
+    TABLE is a CSV, ARFF or Excel file, - for standard input, or a bundled data set: digits, iris,
     wine, breast_cancer or diabetes. After an interruption, the same command resumes from the fits
     that had finished. The exit code is 1 if any fit failed.
 

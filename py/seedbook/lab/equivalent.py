@@ -53,8 +53,10 @@ def _bundled(experiment: Prepared, writer: Writer) -> list[str]:
 
 
 def _rows(experiment: Prepared, writer: Writer, file_name: str) -> list[str]:
-    unused = [question.column or "" for question in experiment.data.reading.questions]
+    unused = [name for question in experiment.data.reading.questions for name in question.columns]
     reading = experiment.setup.reading
+    if experiment.keeps_totals:
+        reading = replace(reading, footer_rows=experiment.data.reading.decisions.footer_rows or 0)
     options = replace(reading, text=(*reading.text, *unused)).to_dict()
     lines = [writer.call("seedbook.read_table", file_name, to="table", **options)]
     for name, changes in experiment.screening.spellings.items():

@@ -143,7 +143,7 @@ class Findings(Result):
         notes = [fix.message for fix in experiment.fixes] + experiment.notes
         used = {None, setup.target, *(column.name for column in experiment.screening.features)}
         for remark in data.own.remarks if data.own else ():
-            if remark.column in used or remark.level != "note":
+            if used.intersection(remark.columns or [None]) or remark.level != "note":
                 notes.append(remark.message)
         if data.name:
             notes.append(t("lab.data.credit", credit=BUNDLED[data.name].credit))

@@ -40,9 +40,14 @@ class Prepared:
     """Creating one fits nothing, and raises `SeedbookError` for a set-up that cannot run."""
 
     def __init__(self, data: Dataset, setup: Setup) -> None:
-        self.data = data
+        earlier = data.own.with_totals if data.own and setup.rules == 1 else None
+        #: An old set-up keeps its scores, which counted totals as rows.
+        self.keeps_totals = earlier is not None
+        self.data = data = Dataset.from_reading(earlier) if earlier else data
         setup = _with_exact_names(setup, data)
         self.screening = Screening(data, setup)
+        if self.keeps_totals:
+            self.screening.note_older_rules()
         if self.screening.split_column != setup.split_column:
             setup = replace(setup, split="grouped", split_column=self.screening.split_column)
         if setup.split == "grouped" and setup.split_column is None and setup.target is not None:

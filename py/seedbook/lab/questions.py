@@ -104,6 +104,8 @@ class Inquiry:
         count = int(screening.rows.sum())
         # Stretches from all over a long table keep neighbours together and miss no class.
         looked_at = np.arange(count) * STRETCHES % count < MOST_ROWS
+        if twins is not None and setup.split != "grouped":  # Copies resemble each other anyway.
+            looked_at &= np.isin(np.arange(count), np.unique(twins, return_index=True)[1])
         rows = screening.rows.copy()
         rows[rows] = looked_at
         self._metric, self._classes = setup.metric or "", setup.task == "classification"
@@ -166,7 +168,9 @@ class Inquiry:
                 found.append((_is_listed(column, groups), share, column, pattern, known, groups))
         found.sort(key=lambda each: (each[0], each[2].kind == "text", each[1]), reverse=True)
         for listed, _, column, pattern, known, groups in found:
-            if listed or resemblance.stand_apart(self._X(column.name)[known], groups):
+            # Most numbers are amounts, so one that is a name must show in most features.
+            least = 0 if column.kind == "text" else 1 / 2
+            if listed or resemblance.stand_apart(self._X(column.name)[known], groups) > least:
                 yield column, listed, pattern is not None
 
     def _trial(self, rows: NDArray[np.bool_]) -> Trial:

@@ -47,10 +47,10 @@ def shared_share(target: Floats, groups: NDArray[np.intp]) -> float:
     return float(1 - within.sum() / target.var(axis=0).sum()) if chance < CHANCE else 0.0
 
 
-def stand_apart(table: Floats, groups: NDArray[np.intp]) -> bool:
-    """Whether groups differ even from the next in order: subjects do, ages 41 and 42 do not."""
+def stand_apart(table: Floats, groups: NDArray[np.intp]) -> float:
+    """The share of columns in which groups differ from the next, as subjects do and ages do not."""
     if not table.shape[1]:
-        return False
+        return 0
     sizes, means, within = _by_group(table, groups)
     steps = (np.diff(means, axis=0) ** 2 / (1 / sizes[1:] + 1 / sizes[:-1])[:, None]).mean(axis=0)
     with np.errstate(all="ignore"):
@@ -58,7 +58,7 @@ def stand_apart(table: Floats, groups: NDArray[np.intp]) -> bool:
         chances = fdtrc((len(sizes) - 1) * 2 / 3, len(groups) - len(sizes), steps / within)
     # Next groups are as far apart as any two if their order means nothing, and far closer if not.
     between = sizes @ (means - table.mean(axis=0)) ** 2 / (len(sizes) - 1)
-    return bool(((chances < CHANCE / table.shape[1]) & (2 * steps > between)).any())
+    return float(np.mean((chances < CHANCE / table.shape[1]) & (2 * steps > between)))
 
 
 def carry_over(table: Floats) -> float:

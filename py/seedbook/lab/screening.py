@@ -84,19 +84,22 @@ class Screening:
     def fix(self, id: str, *, undoable: bool = True, **values: Any) -> bool:
         """Reports a fix, and says whether to apply it."""
         if self._setup.rules == 1 and id.partition(":")[0] in LATER_KINDS:
-            if (note := ("lab.note.older_rules", dict[str, Any]())) not in self.notes:
-                self.notes.append(note)
+            self.note_older_rules()
             return False
         applied = not undoable or id not in self._setup.undo
         self.fixes.append(Fix(id, values, applied, undoable))
         return applied
+
+    def note_older_rules(self) -> None:
+        if all(key != "lab.note.older_rules" for key, _ in self.notes):
+            self.notes.append(("lab.note.older_rules", {}))
 
     def joins_spellings(self, name: str) -> bool:
         undone = f"spelling:{name}" in self._setup.undo
         return not undone and len(self._columns[name].labels) <= MOST_SPELLINGS
 
     def _refuse_ambiguous(self, questions: list[Any]) -> None:
-        for question in questions:
+        for question in (each for first in questions for each in (first, *first.alike)):
             if question.column in self._columns:
                 raise SeedbookError(question.message)
 

@@ -59,6 +59,7 @@ def _counts(column: Column) -> list[int]:
 
 def _joined(column: Column, key: Callable[[str], Hashable]) -> dict[int, int]:
     counts, alike = _counts(column), defaultdict(list)
-    for code in sorted(column.levels.astype(int).tolist(), key=lambda code: -counts[code]):
+    commonest = sorted(column.levels.astype(int).tolist(), key=lambda code: -counts[code])
+    for code in sorted(commonest, key=lambda code: column.labels[code] in ("0", "1")):
         alike[key(column.labels[code])].append(code)
     return {code: group[0] for group in alike.values() for code in group[1:]}

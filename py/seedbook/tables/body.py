@@ -16,7 +16,8 @@ from seedbook.i18n import t
 from seedbook.tables.columns import LARGEST_EXACT, Conventions, TextColumn, whole_if_possible
 from seedbook.tables.dates import names_dates, serial_dates
 from seedbook.tables.grid import Grid
-from seedbook.tables.layout import Layout, Row, distinct
+from seedbook.tables.layout import Layout, Row
+from seedbook.tables.names import distinct
 from seedbook.tables.numbers import EITHER, Numbers
 from seedbook.tables.remarks import Remark, some
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ PROBE_CELLS = 100
 LARGEST_EXACT = 2**53
 #: With no more distinct numbers than this, a word among them ("3+") may be one more category.
 FEW_NUMBERS = 10
+#: So few words among many numbers stand for no answer, however often they come: unknown, refused.
+FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,9 @@ class TextColumn:
             return self._text()
         if self._missing.all():
             return np.full(len(rows), np.nan)
+        if self._lists_choices(file):
+            self.remarks.append(Remark("note", "table.choices", {}, "numbers", self.name))
+            return self._text()
         if self._numbers and (self._forced or self._is_numeric(self._numbers)):
             return self._convert_numbers(self._numbers, file)
         if self._numbers:
@@ -120,6 +126,16 @@ class TextColumn:
             return self._convert_dates(file.options.dates)
         return self._convert_words()
 
+    def _lists_choices(self, file: Conventions) -> bool:
+        """Whether 1,3 means the choices 1 and 3: they ascend, and other columns have points."""
+        if self._forced or self.evidence != "," or "." not in file.shown or file.options.decimal:
+            return False
+        lists = [cell.replace(" ", "").split(",") for cell in self._cells[~self._no_number]]
+        if not all(part.isdecimal() and len(part) < 3 for each in lists for part in each):
+            return False
+        ascend = all(int(a) < int(b) for each in lists for a, b in pairwise(each))
+        return ascend and any(len(each) == 1 for each in lists)
+
     def _count(self, chosen: NDArray[np.bool_]) -> int:
         return int(chosen[self._codes].sum())
 
@@ -127,6 +143,9 @@ class TextColumn:
         valid = numbers.valid
         good, dirty = self._count(valid), self._count(~valid & ~self._no_number)
         share = 0.1 if valid.sum() > FEW_NUMBERS else 0.01
+        words = self._cells[~valid & ~self._no_number]
+        if valid.sum() > FEW_NUMBERS and len(words) <= FEW_WORDS and not _has_digit(words):
+            share = 0.5
         return good > 0 and (dirty <= share * (good + dirty) or dirty <= min(2, good / 2))
 
     def _convert_numbers(self, numbers: Numbers, file: Conventions) -> Any:
@@ -205,6 +224,10 @@ class TextColumn:
 def _cleaned(cells: NDArray[Any]) -> list[str]:
     filled = np.where(pd.isna(cells), "", cells).tolist()
     return list(map(str.strip if "".join(filled).isascii() else clean, filled))
+
+
+def _has_digit(cells: NDArray[Any]) -> bool:
+    return any(map(str.isdecimal, "".join(cells)))
 
 
 def _among(cells: NDArray[Any], words: Collection[str]) -> NDArray[np.bool_]:

@@ -4,13 +4,13 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import grouped, t
 from seedbook.tables.dates import is_date
+from seedbook.tables.names import names_from_many, names_from_two
 from seedbook.tables.numbers import UNITS, is_number
 from seedbook.tables.options import MAX_COLUMNS, MISSING_AMONG_NUMBERS, MISSING_MARKS, SEPARATORS
 from seedbook.tables.sources import records
@@ -19,7 +19,7 @@ SAMPLE_ROWS = 200
 SAMPLE_COLUMNS = 300
 SAMPLE_CELLS = 20_000
 FEWEST_SAMPLE_ROWS = 30
-LONGEST_HEADER = 4
+LONGEST_HEADER = 8
 #: A separator that no file has.
 ONE_COLUMN = "\x1f"
 
@@ -98,7 +98,8 @@ def _evenness(text: bytes, separator: str) -> tuple[float, int, int]:
     if not lengths:
         return (0, 0, 0)
     width = max(lengths, key=lambda length: (lengths[length], length))
-    even = [row for row in rows if len(row) == width]
+    # A spreadsheet that did not see the real separator pads a line with its own.
+    even = [r for r in rows if len(r) == width and (any(r[1:]) or not re.search("[;\t]", r[0]))]
     if len(rows[0]) == 1 and _are_decimals(even, separator):
         return (0, 0, 0)
     if 2 * lengths.total() < len(rows) - 5 or (len(rows[0]) == 1 and len(even) == 1 < len(rows)):
@@ -122,17 +123,28 @@ def find_layout(rows: list[Row], header_row: int | None) -> Layout:
     sample = _Sample([rows[number] for number in filled])
     numbers = _without_preamble(rows, filled, sample)
     top, below = rows[numbers[0]], [rows[number] for number in numbers[1:]]
-    if header_row == 0 or not sample.is_header(top, below):
+    if header_row == 0 or not (header := _header_rows(rows, numbers, sample)):
         return Layout(0, numbers[0], ("",) * max(map(len, [top, *below])))
-    header = numbers[:1]
-    for number in numbers[1:LONGEST_HEADER]:
-        if not sample.continues_header(rows[number], rows[header[-1]]):
-            break
-        header.append(number)
     named = [number for number in header if not _is_units(rows[number])] or header
-    above = rows[named[-1] - 1] if named[-1] else []
-    groups = above if len(named) > 1 or sum(map(bool, above)) > 1 else []
-    return Layout(named[-1] + 1, header[-1] + 1, _names(rows[named[-1]], groups))
+    if len(named) > 2:
+        main, names = names_from_many([rows[number] for number in named])
+    else:
+        main, above = -1, rows[named[-1] - 1] if named[-1] else []
+        groups = above if len(named) > 1 or sum(map(bool, above)) > 1 else []
+        names = names_from_two(rows[named[-1]], groups)
+    if len(header) == 1 and _lacks_row_names(top, below):
+        names = ("", *names)
+    return Layout(named[main] + 1, header[-1] + 1, (*names[:-1], names[-1].rstrip(",")))
+
+
+def _lacks_row_names(header: Row, below: list[Row]) -> bool:
+    """R writes a name at the start of each row, and no heading for them."""
+    longer = all(len(row) == len(header) + 1 for row in below) and any(row[-1] for row in below)
+    return longer and 2 < len({row[0] for row in below}) == len(below) and _are_names(below)
+
+
+def _are_names(rows: list[Row]) -> bool:
+    return rows[0][0] == "1" or not any(is_number(row[0]) for row in rows)
 
 
 class _Sample:
@@ -145,6 +157,8 @@ class _Sample:
             [row[at] for row in self._lower[:20] if at < len(row) and row[at] not in _NOTHING]
             for at in range(min(SAMPLE_COLUMNS, max(map(len, rows))))
         ]
+        #: Whether every row begins with its label, which upper header rows leave blank.
+        self.has_stub = all(row[0] for row in self._lower)
         self._numeric = [
             at
             for at, cells in enumerate(self._columns)
@@ -175,18 +189,23 @@ class _Sample:
             recurring += cell in column
             strange += cell not in column and 5 * len(set(column)) <= len(column)
         if self.values(row):
-            return strange + len(self.words(row)) > recurring
-        return 2 * recurring <= sum(map(bool, row))
+            # A first category can be rare. Numbers that are names, such as years, are in order.
+            rare = strange if self.values(row) < 2 or _are_in_order(row) else 0
+            return rare + len(self.words(row)) > recurring
+        return 2 * recurring <= sum(map(bool, row)) and bool(strange or not recurring)
+
+    def recurs(self, row: Row) -> bool:
+        """Whether a cell of `row` comes back in its column, as data does and a name does not."""
+        found = (cell in column for cell, column in zip(row, self._columns, strict=False))
+        return any(found) and row not in self._lower
 
     def continues_header(self, row: Row, above: Row) -> bool:
         words = self.words(row)
         if self.values(row) > len(words) / 10:
             return False
-        if any(cell in column for cell, column in zip(row, self._columns, strict=False)) and (
-            row not in self._lower
-        ):
+        if self.recurs(row):
             return False
-        if _is_units(row):
+        if _is_units(row) or (self.has_stub and not row[0] and words and not self.values(row)):
             return True
         incomplete = sum(map(bool, above)) < sum(map(bool, row))
         return len(set(words)) >= (1 if incomplete else 2) and 2 * len(words) >= len(self._numeric)
@@ -214,6 +233,31 @@ def _without_preamble(rows: list[Row], filled: list[int], sample: _Sample) -> li
     return filled[-1:] if sum(map(bool, rows[filled[-1]])) > 1 else filled
 
 
+def _header_rows(rows: list[Row], numbers: list[int], sample: _Sample) -> list[int]:
+    """No rows if the first row is data."""
+    top = [rows[number] for number in numbers[: LONGEST_HEADER + 1]]
+    # Codes and labels of the columns stand above the row that also names the labels of the rows.
+    stub = next((at for at, row in enumerate(top) if row[0]), 0) if sample.has_stub else 0
+    if stub < 2 or len(sample.words(top[stub])) < 1 or sample.recurs(top[stub]):
+        stub = 0
+        if not sample.is_header(top[0], [rows[number] for number in numbers[1:]]):
+            return []
+    header = numbers[: stub + 1]
+    for number in numbers[stub + 1 : LONGEST_HEADER]:
+        if not sample.continues_header(rows[number], rows[header[-1]]):
+            break
+        header.append(number)
+    return header
+
+
+def _are_in_order(row: Row) -> bool:
+    values = [cell for cell in row if _is_value(cell)]
+    if len(set(map(len, values))) > 1 and all(map(str.isdecimal, values)):
+        values = [cell.zfill(20) for cell in values]
+    steps = {(a < b) - (a > b) for a, b in pairwise(values)}
+    return steps in ({1}, {-1}) and not any("." in cell and is_number(cell) for cell in values)
+
+
 def _is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell)
 
@@ -232,31 +276,3 @@ def _counts_up(row: Row) -> bool:
         return False
     from_zero = numbers[:2] == [0, 1] and (len(numbers) > 2 or len(row) > 2)
     return len(numbers) > 4 or from_zero or all(1900 <= each <= 2100 for each in numbers)
-
-
-def _names(row: Row, groups: Row) -> tuple[str, ...]:
-    """A blank takes the name above it, and a repeated name is joined to its group's."""
-    repeats = Counter(row)
-    names, group = [], ""
-    for at in range(max(len(row), len(groups))):
-        name = row[at] if at < len(row) else ""
-        above = groups[at] if at < len(groups) else ""
-        group = above or group
-        names.append(f"{group} {name}".strip() if name and repeats[name] > 1 else name or above)
-    return tuple(names)
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    """Every column gets a name of its own. Names are not translated: fingerprints hold them."""
-    lines = [re.sub(r"\s*\n\s*", " ", name) for name in names]
-    given = [name or f"column_{at}" for at, name in enumerate(lines, 1)]
-    taken, seen = set(given), Counter[str]()
-    result = []
-    for name in given:
-        seen[name] += 1
-        if seen[name] > 1:
-            while (numbered := f"{name} ({seen[name]})") in taken:
-                seen[name] += 1
-            taken.add(name := numbered)
-        result.append(name)
-    return result

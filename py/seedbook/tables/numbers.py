@@ -168,7 +168,18 @@ class Numbers:
             sizes = np.inf if style.infinite else _magnitudes(lines, style, decimal)
             values[chosen] = np.negative(sizes) if style.negative else sizes
         values[~self.valid] = np.nan
+        if self.unit == "%":
+            self._scale_bare_percentages(values)
         return values
+
+    def _scale_bare_percentages(self, values: NDArray[np.float64]) -> None:
+        """Beside 71%, 56 is 56% and so is 0.56: whichever is nearer to the marked cells."""
+        marked = [style is not None and style.unit == "%" for style in self._styles]
+        is_marked, known = np.isin(self._codes, np.flatnonzero(marked)), np.abs(values) > 0
+        if (known & is_marked).any() and (bare := known & ~is_marked).any():
+            usual = np.median(np.abs(values[known & is_marked]))
+            if np.median(np.abs(values[bare])) > 10 * usual:
+                values[bare] /= 100
 
 
 def _magnitudes(lines: str, style: Style, decimal: str) -> NDArray[np.float64]:

@@ -6,20 +6,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from seedbook.errors import SeedbookError
 from seedbook.fingerprints import fingerprint
 from seedbook.i18n import grouped, t
 from seedbook.present.view import Result, Table, View
-from seedbook.tables import sources
+from seedbook.tables import dialects, sources
 from seedbook.tables.body import read_body
-from seedbook.tables.columns import Conventions
+from seedbook.tables.columns import Conventions, whole_if_possible
 from seedbook.tables.grid import Grid
 from seedbook.tables.layout import ONE_COLUMN, find_layout, find_separator, first_rows
 from seedbook.tables.options import SEPARATOR_NAMES, ReadOptions
 from seedbook.tables.profile import Column, describe_columns
-from seedbook.tables.remarks import Remark, some
+from seedbook.tables.remarks import Remark, merged, some
+from seedbook.tables.totals import find_totals
 
 AMBIGUOUS = "table.ambiguous"
 
@@ -38,8 +40,10 @@ class Reading(Result):
     #: Every choice, given or found.
     decisions: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     remarks: tuple[Remark, ...] = ()
-    #: Every sheet of an xlsx file.
+    #: Every sheet of a workbook.
     sheets: tuple[str, ...] = ()
+    #: The same reading with the rows that were found to be totals by their arithmetic.
+    with_totals: "Reading | None" = None
 
     @property
     def questions(self) -> list[Remark]:
@@ -96,7 +100,7 @@ class Reading(Result):
 
 
 def read_table(source: sources.Source, **options: Any) -> pd.DataFrame:
-    """A CSV, TSV or xlsx file, given as a path, bytes or a binary file, as a DataFrame.
+    """A CSV, TSV, ARFF, xlsx or xls file, as a path, bytes or a binary file, as a DataFrame.
 
     The options are the fields of `ReadOptions`: encoding, separator, sheet, header_row,
     footer_rows, decimal, dates, missing, text and numbers. `inspect_table` shows what was chosen.
@@ -116,13 +120,25 @@ def inspect_table(source: sources.Source, **options: Any) -> Reading:
     given = ReadOptions.from_dict(options)
     data = sources.read_bytes(source)
     try:
-        if data.startswith(sources.ZIP_SIGNATURE):
+        if data.startswith((sources.ZIP_SIGNATURE, sources.OLD_EXCEL_SIGNATURE)):
             return _read_workbook(data, given)
         text, encoding = sources.decode(data, given.encoding)
         del data
+        decided = replace(given, encoding=encoding, sheet=None)
+        if dialects.is_arff(text):
+            decided = replace(
+                decided, separator=",", header_row=1, footer_rows=given.footer_rows or 0
+            )
+            return _read_text(dialects.from_arff(text), ",", decided)
+        if given.separator in (None, "\t") and (rewritten := dialects.from_unquoted_tabs(text)):
+            return _read_text(rewritten, ",", replace(decided, separator="\t"))
         separator = given.separator or find_separator(text)
-        decided = replace(given, encoding=encoding, separator=separator, sheet=None)
-        if not separator.isascii():  # pandas' fast parser takes a separator of one byte.
+        if not given.separator and dialects.is_spaced(text, separator):
+            separator = " "
+        decided = replace(decided, separator=separator)
+        if separator == " ":
+            text, separator = dialects.from_spaces(text), ","
+        elif not separator.isascii():  # pandas' fast parser takes a separator of one byte.
             text, separator = sources.as_csv(sources.records(text, separator)), ","
         return _read_text(text, separator, decided)
     except csv.Error:
@@ -167,4 +183,20 @@ def _read_text(text: bytes, separator: str, options: ReadOptions) -> Reading:
         dates=body.date_order or options.dates,
         missing=file.missing,
     )
-    return Reading(body.frame, body.rows, decisions, tuple(remarks))
+    reading = Reading(body.frame, body.rows, decisions, merged(remarks))
+    if options.footer_rows is None and (totals := find_totals(body.frame)):
+        return _without(totals, reading, remarks)
+    return reading
+
+
+def _without(totals: list[int], reading: Reading, remarks: list[Remark]) -> Reading:
+    rows = reading.rows[totals].tolist()
+    frame = reading.frame.drop(index=totals).reset_index(drop=True)
+    for name in frame.select_dtypes("float"):
+        frame[name] = whole_if_possible(frame[name].to_numpy())
+    remarks = [each for each in remarks if not each.rows or not set(each.rows) <= set(rows)]
+    remarks.append(
+        Remark("warning", "table.totals", {"rows": some(rows)}, "footer_rows", rows=rows)
+    )
+    kept = np.delete(reading.rows, totals)
+    return replace(reading, frame=frame, rows=kept, remarks=merged(remarks), with_totals=reading)

@@ -1,7 +1,7 @@
 """What the reader has to say about a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
 
@@ -27,10 +27,20 @@ class Remark:
     column: str | None = None
     #: Every row concerned, counted from 1 as a spreadsheet shows them.
     rows: Sequence[int] = ()
+    #: The same remark about other columns.
+    alike: Sequence["Remark"] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return [each.column for each in (self, *self.alike) if each.column is not None]
 
     @property
     def message(self) -> str:
-        return t(self.key, column=self.column, **self.values)
+        message = t(self.key, column=self.column, **self.values)
+        if not self.alike:
+            return message
+        others = [f"{e.column} ({some(e.rows, 3)})" if e.rows else e.column for e in self.alike]
+        return t("table.alike", message=message, count=len(others), columns=some(others, 10))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -38,8 +48,18 @@ class Remark:
             "message": self.message,
             "option": self.option,
             "column": self.column,
-            "rows": list(self.rows),
+            "columns": self.columns,
+            "rows": sorted({row for each in (self, *self.alike) for row in each.rows}),
         }
+
+
+def merged(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
+    """One remark for all the columns of which it says the same."""
+    kinds: dict[object, list[Remark]] = {}
+    for at, remark in enumerate(remarks):
+        kind = remark.key, remark.values.get("unit"), remark.values.get("word")
+        kinds.setdefault(at if remark.column is None else kind, []).append(remark)
+    return tuple(replace(first, alike=others) for first, *others in kinds.values())
 
 
 def shortened(text: object) -> str:

@@ -3,7 +3,9 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime, time
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +21,7 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 #: chardet tells Turkish from Western text far better when it may also try their ISO forms.
 _RELATED_ENCODINGS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "iso8859-1", "iso8859-9")
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def read_bytes(source: Source) -> bytes:
@@ -55,8 +58,6 @@ def check_size(size: int) -> None:
 
 def decode(data: bytes, given: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
-    if data.startswith(OLD_EXCEL_SIGNATURE):
-        raise SeedbookError(t("table.old_excel"))
     encoding = (
         given
         or chardet.detect(
@@ -70,6 +71,8 @@ def decode(data: bytes, given: str | None) -> tuple[bytes, str]:
     )
     if encoding is None:
         raise SeedbookError(t("table.binary"))
+    if not given and encoding == "cp1252" and _is_turkish(data):
+        encoding = "cp1254"
     try:
         text = data.decode(encoding).removeprefix("\ufeff").encode()
     except LookupError:
@@ -78,6 +81,13 @@ def decode(data: bytes, given: str | None) -> tuple[bytes, str]:
     except ValueError:
         raise SeedbookError(t("table.wrong_encoding", encoding=encoding)) from None
     return plain(text), "utf-8" if not given and text == data else encoding
+
+
+def _is_turkish(data: bytes) -> bool:
+    """Its ğ, ı and ş are Icelandic's ð, ý and þ, which come with accents that Turkish lacks."""
+    letters = set(data.translate(None, bytes(range(128))))
+    has_own = letters & set("ğışĞİŞ".encode("cp1254"))
+    return bool(has_own) and not letters & set("áéíóúæÁÉÍÓÚÆŽž".encode("cp1252"))
 
 
 def _telling_lines(data: bytes) -> bytes:
@@ -104,3 +114,16 @@ def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
     csv.writer(text).writerows(rows)
     text.seek(0)
     return plain(text.buffer.read())
+
+
+def cell_text(value: object) -> str:
+    """A stored value, written so that it is read back as it was."""
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        # A stored 1.234 is no thousand, and a fourth decimal says so.
+        return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)

@@ -64,3 +64,13 @@ def test_a_record_keeps_its_scores_where_later_fixes_would_change_the_table(samp
     assert "earlier version" in Experiment(data, setup).notes[0]
     today = Experiment(data, setup.changed(target="seats").changed(target=setup.target))
     assert {"marker:gas", "serial:ticket", "text:remark"} < {fix.id for fix in today.fixes}
+
+
+def test_a_record_keeps_the_totals_row_that_it_was_made_with(monkeypatch):
+    monkeypatch.chdir(FIXTURES)
+    record = table_of("lab-record-totals-1.json")
+    data = Dataset.open("shops.csv", None, (setup := setup_of(record)).reading)
+    assert len(data.rows) == 24
+    assert replay_on(record, data).largest_difference < 1e-9
+    exec(Experiment(data, setup).run().python("shops.csv"), names := {})
+    assert names["sweep"].scores == pytest.approx(record.scores)

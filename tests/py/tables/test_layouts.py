@@ -158,7 +158,7 @@ def test_what_is_left_out_is_said():
         (b" \n,,\n", {}, "is empty"),
         (HEADER.encode(), {}, "no rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(50), {}, "old Excel"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), {}, "damaged"),
         (b"PK\x03\x04 cut", {}, "damaged"),
         (b"a,b,c\n1,2,3\n4,5", {}, "cut off: it ends in row 3"),
         (b'a,b\n1,x\n2,"open\n3,y\n', {}, "row 3 is never closed"),
