@@ -14,7 +14,7 @@ import numpy as np
 
 from seedbook.kernel.answers import Answer, MissingVariableError, same
 from seedbook.kernel.execute import execute
-from seedbook.kernel.tracebacks import describe
+from seedbook.kernel.tracebacks import error_report
 
 Namespace = dict[str, Any]
 Runner = Callable[..., Awaitable[Any]]
@@ -59,7 +59,7 @@ async def check_answer(
     try:
         answer = await run({}, show)
     except (Exception, SystemExit) as error:
-        return Verdict("error", error=describe(error))
+        return Verdict("error", error=error_report(error))
     given.update(answer=answer, same=same)
     try:
         with _capturing(echo=False):
@@ -69,7 +69,7 @@ async def check_answer(
     except MissingVariableError as missing:
         return Verdict("missing", name=str(missing))
     except Exception as error:  # Usually an answer of a shape that the check did not foresee.
-        return Verdict("wrong", error=describe(error))
+        return Verdict("wrong", error=error_report(error))
     return Verdict("right")
 
 

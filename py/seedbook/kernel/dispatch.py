@@ -9,7 +9,7 @@ from seedbook import i18n, progress
 from seedbook.i18n import t
 from seedbook.kernel import figures, host, outputs
 from seedbook.kernel.interruptions import DownloadFailed, failing_with_downloads
-from seedbook.kernel.tracebacks import describe
+from seedbook.kernel.tracebacks import error_report
 
 _page_language = "en"
 
@@ -24,7 +24,7 @@ async def dispatch(
         with failing_with_downloads():
             return await _reply(target, args, encode)
     except DownloadFailed as error:
-        # Without `describe`, which may itself need a download.
+        # Without `error_report`, which may itself need a download.
         failure = {"type": type(error).__name__, "message": "", "traceback": "", "line": None}
         return encode({"value": None, "error": failure})
 
@@ -33,7 +33,7 @@ async def _reply(target: str, args: dict[str, Any], encode: Callable[[object], o
     try:
         return encode({"value": await _call(target, args), "error": None})
     except BaseException as error:
-        return encode({"value": None, "error": describe(error)})
+        return encode({"value": None, "error": error_report(error)})
 
 
 async def _call(target: str, args: dict[str, Any]) -> object:

@@ -19,7 +19,7 @@ INVALID_CHARACTER = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9
 LOOKALIKES = dict(zip("،؛٫٪×÷−–—“”„«»「」‘’、。", ',;.%*/---"""""""\'\',.', strict=True))
 
 
-def describe(error: BaseException) -> dict[str, Any]:
+def error_report(error: BaseException) -> dict[str, Any]:
     """`PythonError` in `site/src/protocol/messages.ts`."""
     if isinstance(error, MemoryError):
         error.add_note(t("kernel.out_of_memory"))

@@ -94,6 +94,7 @@ class Base:
     @property
     def size(self): return 1
 class Model(Base): pass
+ready = Model()
 """
 
 
@@ -106,6 +107,9 @@ class Model(Base): pass
         ("TABLES['inner']['b'] = 2", True),
         ("TABLES['order'].reverse()", True),
         ("LIMITS = np.ones(2)", True),
+        ("ready._worked_out = 1", False),
+        ("ready.predict = print", True),
+        ("ready._predict = print", True),
         ("del work", True),
         ("len = print", True),
         ("work.__defaults__ = (2,)", True),

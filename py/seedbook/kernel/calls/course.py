@@ -18,7 +18,7 @@ from seedbook.kernel import figures
 from seedbook.kernel.checks import check_answer
 from seedbook.kernel.execute import execute
 from seedbook.kernel.outputs import display_result
-from seedbook.kernel.tracebacks import describe
+from seedbook.kernel.tracebacks import error_report
 
 #: Ends a loop that waits for some other answer.
 MAX_ANSWERS = 100
@@ -38,7 +38,7 @@ async def run_cells(cells: list[dict[str, Any]], files: list[str]) -> list[dict[
                 display_result(value)
                 figures.show()
             except (Exception, SystemExit) as error:
-                return [*results, {"error": describe(error), "figures": []}]
+                return [*results, {"error": error_report(error), "figures": []}]
             given = namespace | {"_": value}
             read = [await _read(code, names, given) for code, names in cell["figures"]]
             results.append({"error": None, "figures": read})
@@ -93,7 +93,7 @@ async def _read(code: str, names: list[str], namespace: dict[str, Any]) -> dict[
         await execute(code, name="figures", namespace=namespace)
         return {"error": None, "values": {name: _plain(namespace[name]) for name in names}}
     except Exception as error:
-        return {"error": describe(error), "values": {}}
+        return {"error": error_report(error), "values": {}}
 
 
 def _plain(value: object) -> float | str:

@@ -27,6 +27,7 @@ NOT_FOLLOWED = frozenset(
     }
 )
 FILE_FINDER = "seedbook.notebooks.paths"
+HOLD_OBJECTS = ("scipy.stats.", "sklearn.")
 _LEAVES = frozenset({str, int, float, bool, bytes, type(None), ModuleType, BuiltinFunctionType})
 _ABSENT = object()
 _own = type.__getattribute__
@@ -101,6 +102,9 @@ class Originals:
             return name not in vars(builtins) if is_new else self._is_variable(owner, name)
         if isinstance(owner, type):
             return is_new and _changes_nothing(owner, name)
+        if not isinstance(owner, dict | set):
+            # An object keeps what it has worked out under private names.
+            return name.startswith("_") and not callable(vars(owner).get(name))
         # Later imports add to registries of functions and classes.
         return is_new and callable(name)
 
@@ -115,13 +119,13 @@ class Originals:
             for step in get_instructions(function)
         )
 
-    def _note(self, owner: Any, table: Any) -> None:
+    def _note(self, owner: Any, table: Any, *, deep: bool = True) -> None:
         self._owners.append(owner)
         self._tables.append(table)
         self._copies.append(table.copy())
         if isinstance(table, list | set):
             self._visit(table)
-        else:
+        elif deep:
             self._visit([value for name, value in table.items() if name not in NOT_FOLLOWED])
 
     def _visit(self, values: Iterable[Any]) -> None:
@@ -148,6 +152,9 @@ class Originals:
             # Past the metaclass: calling pybind11's would download its native library.
             elif issubclass(kind, type) and is_library(str(_own(value, "__module__"))):
                 self._note(value, _own(value, "__dict__"))
+            # Such as `scipy.stats.norm`, whose methods can be replaced on the object itself.
+            elif kind.__dictoffset__ and str(_own(kind, "__module__")).startswith(HOLD_OBJECTS):
+                self._note(value, object.__getattribute__(value, "__dict__"), deep=False)
 
 
 def _private_tables(module: ModuleType) -> list[object]:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from seedbook.publish.course.controls import Control
-from seedbook.publish.course.figures import agrees
 from seedbook.publish.course.folder import Course
 from seedbook.publish.course.lesson import Lesson
 from seedbook.publish.course.outline import Code
 from seedbook.publish.course.program import Cell, Exercise, Program
 from seedbook.publish.course.prose import FIGURE
+from seedbook.publish.course.quoted_numbers import agrees
 
 #: Calls a function of `seedbook.kernel.calls.course` by name, in a Python whose working folder
 #: holds the course's data files. Raises `RunError` if no answer comes.

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedbook.publish.course.figures import agrees
 from seedbook.publish.course.languages import Language
+from seedbook.publish.course.quoted_numbers import agrees
 
 
 @pytest.mark.parametrize(
