@@ -55,7 +55,7 @@ def _bundled(experiment: Prepared, writer: Writer) -> list[str]:
 def _rows(experiment: Prepared, writer: Writer, file_name: str) -> list[str]:
     unused = [name for question in experiment.data.reading.questions for name in question.columns]
     reading = experiment.setup.reading
-    if experiment.keeps_totals:
+    if experiment.reads_as_written:
         reading = replace(reading, footer_rows=experiment.data.reading.decisions.footer_rows or 0)
     options = replace(reading, text=(*reading.text, *unused)).to_dict()
     lines = [writer.call("seedbook.read_table", file_name, to="table", **options)]

@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 
 #: These bound the work: the columns that are solved for, and the parts of a subtotal.
 WIDEST_SOLVED, LONGEST_SUM = 200, 60
+#: The share of variance that a formula may leave. Series that only grow together leave more.
+EXACT = 1e-6
 
 
 def sums_with(target: Column, columns: Sequence[Column]) -> list[str]:
@@ -36,22 +38,33 @@ def formula_for(target: Column, columns: Sequence[Column]) -> list[str]:
         return []
     scaled = (table - table.mean(axis=0)) / np.where(spread, spread, 1)
     products = scaled.T @ scaled / len(table)
-    # To round to a step leaves a twelfth of its square; twice that allows for a small sample.
-    steps = np.diff(np.unique(scaled[:, at]))
-    rounding = steps.min() ** 2 / 6 if len(steps) >= FEWEST_ROWS else 0
-    allowed = max(1 - RESTATING_CORRELATION**2, rounding)
+    roundings = np.array([_rounding(column) for column in scaled.T])
+    # Whole numbers among the features are counts, which were not rounded.
+    roundings[(table == np.trunc(table)).all(axis=0) & (np.arange(len(names)) != at)] = 0
+
+    def solve(used: list[int]) -> Floats:
+        return np.asarray(np.linalg.lstsq(products[np.ix_(used, used)], products[used, at])[0])
 
     def left_by(used: list[int]) -> float:
-        weights = np.linalg.lstsq(products[np.ix_(used, used)], products[used, at])[0]
-        return float(1 - weights @ products[used, at]) * len(table) / (len(table) - len(used) - 1)
+        unexplained = float(1 - solve(used) @ products[used, at])
+        return unexplained * len(table) / (len(table) - len(used) - 1)
 
     used = [each for each in range(len(names)) if each != at]
+    # Twice what rounding leaves allows for a small sample.
+    inherited = min(solve(used) ** 2 @ roundings[used], 1 - RESTATING_CORRELATION**2)
+    allowed = EXACT + 2 * (roundings[at] + inherited)
     if left_by(used) > allowed:
         return []
     for spare in sorted(used, key=lambda each: abs(products[each, at])):
         if (rest := [each for each in used if each != spare]) and left_by(rest) <= allowed:
             used = rest
     return [names[each] for each in used]
+
+
+def _rounding(values: Floats) -> float:
+    """The variance that rounding to a step adds. With few values, the step is no rounding."""
+    steps = np.diff(np.unique(values))
+    return float(steps.min() ** 2 / 12) if len(steps) >= FEWEST_ROWS else 0.0
 
 
 def _complete_numbers(target: Column, columns: Sequence[Column]) -> tuple[list[str], Floats]:

@@ -40,13 +40,13 @@ class Prepared:
     """Creating one fits nothing, and raises `SeedbookError` for a set-up that cannot run."""
 
     def __init__(self, data: Dataset, setup: Setup) -> None:
-        earlier = data.own.with_totals if data.own and setup.rules == 1 else None
-        #: An old set-up keeps its scores, which counted totals as rows.
-        self.keeps_totals = earlier is not None
+        earlier = data.own.as_written if data.own and setup.rules == 1 else None
+        #: An old set-up keeps its scores, for which totals were rows and quotes were text.
+        self.reads_as_written = earlier is not None
         self.data = data = Dataset.from_reading(earlier) if earlier else data
         setup = _with_exact_names(setup, data)
         self.screening = Screening(data, setup)
-        if self.keeps_totals:
+        if self.reads_as_written:
             self.screening.note_older_rules()
         if self.screening.split_column != setup.split_column:
             setup = replace(setup, split="grouped", split_column=self.screening.split_column)

@@ -130,7 +130,9 @@ class Inquiry:
         later = finest and self._try_time(finest)
         if not (grouped or finest) and self._follows_file_order():
             later = self._try_time(None)
-        return [question for question in (grouped, later) if question]
+        return [
+            each for each in (grouped, later) if each and _shown(each.mixed) != _shown(each.apart)
+        ]
 
     def carriers(self) -> list[str]:
         """The few features that are enough for the score."""
@@ -164,13 +166,20 @@ class Inquiry:
             # A value that fills a test set, such as the 0 of a count, is no subject.
             if FOLDS * np.bincount(groups).max() > len(groups):
                 continue
-            if (share := resemblance.shared_share(self._y[known], groups)) > MATTERS:
-                found.append((_is_listed(column, groups), share, column, pattern, known, groups))
+            listed, share = (
+                _is_listed(column, groups),
+                resemblance.shared_share(self._y[known], groups),
+            )
+            if listed or share > MATTERS:
+                found.append((listed, share, column, pattern, known, groups))
         found.sort(key=lambda each: (each[0], each[2].kind == "text", each[1]), reverse=True)
-        for listed, _, column, pattern, known, groups in found:
-            # Most numbers are amounts, so one that is a name must show in most features.
-            least = 0 if column.kind == "text" else 1 / 2
-            if listed or resemblance.stand_apart(self._X(column.name)[known], groups) > least:
+        for listed, share, column, pattern, known, groups in found:
+            # Most numbers are amounts, so one that is a name must show in most features. So must
+            # subjects who each gave every target, as speakers give every vowel.
+            least = 0 if column.kind == "text" and share > MATTERS else 1 / 2
+            if (listed and share > MATTERS) or resemblance.stand_apart(
+                self._X(column.name)[known], groups
+            ) > least:
                 yield column, listed, pattern is not None
 
     def _trial(self, rows: NDArray[np.bool_]) -> Trial:
@@ -232,7 +241,8 @@ class Inquiry:
 def _is_listed(column: Column, groups: NDArray[np.intp]) -> bool:
     """Whether the table was laid out by this column: in blocks, or as a panel of names."""
     sizes = np.bincount(groups)
-    in_blocks = resemblance.runs(groups) - len(sizes) < (len(groups) - len(sizes)) / 2
+    # A subject may come back for a second session. A slow measurement comes back often.
+    in_blocks = resemblance.runs(groups) <= min(2 * len(sizes), (len(groups) + len(sizes)) / 2)
     return bool(in_blocks or (column.kind == "text" and np.ptp(sizes) == 0))
 
 

@@ -40,6 +40,8 @@ def _by_group(table: Floats, groups: NDArray[np.intp]) -> tuple[Any, Floats, Flo
 
 def shared_share(target: Floats, groups: NDArray[np.intp]) -> float:
     """The share of the target's variance that a row has in common with its group."""
+    if not np.ptp(target, axis=0).any():
+        return 0
     sizes, means, within = _by_group(target, groups)
     between = sizes @ (means - target.mean(axis=0)) ** 2 / (len(sizes) - 1)
     with np.errstate(all="ignore"):

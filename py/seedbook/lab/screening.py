@@ -121,7 +121,7 @@ class Screening:
 
     def _merge_spellings(self, name: str) -> None:
         if 1 < len(self._columns[name].labels) <= MOST_SPELLINGS:
-            self._join("spelling", name, spellings.slips(self._columns[name]))
+            self._join("spelling", name, spellings.slips(self._columns[name], self._setup.rules))
             if name == self._setup.target and self._data.own and self.joins_spellings(name):
                 self._join("classes", name, spellings.synonyms(self._columns[name]))
 
@@ -240,7 +240,7 @@ class Screening:
             return True
         if column.kind == "date":
             return not self.fix(f"date:{name}")
-        if suspects.is_id(column):
+        if suspects.is_id(column) and not (self._setup.rules > 1 and suspects.cycles(column)):
             return not self.fix(f"id:{name}")
         if suspects.is_serial(column, target) and self.fix(f"serial:{name}"):
             return False

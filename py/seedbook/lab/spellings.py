@@ -24,15 +24,25 @@ def spelling_key(label: str) -> str:
     return folded(label) if len(label) != 2 or label.lower() == "no" else label
 
 
-def slips(column: Column) -> dict[int, int]:
+def slips(column: Column, rules: int) -> dict[int, int]:
     """For each rarer spelling's code, that of the usual one."""
     counts = _counts(column)
+
+    def is_meant(*codes: int) -> bool:
+        """A few m among many M are slips, but a and A, or hid and hId, in like numbers are not."""
+        labels = [column.labels[code] for code in codes]
+        inside = rules > 1 and any(map(_has_inner_capital, labels))
+        return (len(labels[0]) == 1 or inside) and 4 * counts[codes[0]] >= counts[codes[1]]
+
     return {
         rare: usual
         for rare, usual in _joined(column, spelling_key).items()
-        # A few m among many M are slips, but a and A in like numbers are two values.
-        if len(column.labels[rare]) > 1 or 4 * counts[rare] < counts[usual]
+        if not is_meant(rare, usual)
     }
+
+
+def _has_inner_capital(label: str) -> bool:
+    return label[:1].islower() and not label.islower()
 
 
 def synonyms(target: Column) -> dict[int, int]:

@@ -55,6 +55,11 @@ def names_groups(column: Column) -> bool:
     return bool(named and labels and repeats(column))
 
 
+def cycles(column: Column) -> bool:
+    """Whether numbers that count up start again so often that they are hours, visits or years."""
+    return column.whole and FEWEST_PER_LEVEL * len(column.levels) <= len(column.present)
+
+
 def is_serial(column: Column, target: Column | None) -> bool:
     """Whether it holds numbers that were handed out, such as student numbers.
 

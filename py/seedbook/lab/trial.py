@@ -37,6 +37,8 @@ class Result:
         usual = float(np.nanmean(other.losses))
         gaps = (self.losses - np.nan_to_num(other.losses, nan=usual))[tested]
         sums = np.bincount(np.unique(units[tested], return_inverse=True)[1], gaps - gaps.mean())
+        if usual > 1 - MATTERS:  # The other is no better than guessing, so it flatters nothing.
+            return False
         return bool(gaps.mean() > max(MATTERS, 2 * np.sqrt(sums @ sums) / len(gaps)))
 
 
@@ -57,8 +59,7 @@ class Trial:
 
     def carriers(self, units: NDArray[Any]) -> list[str]:
         """The fewest of the weightiest features that do as well as all. None if it takes many."""
-        forest, X, y = self._forest(), self._X(None), self._y
-        order = np.argsort(-forest.fit(X, y).feature_importances_, kind="stable")
+        order = np.argsort(-self._fit(self._X(None), self._y).feature_importances_, kind="stable")
         best = self.apart(units).losses.mean()
         if best > 1 / 2:  # The forest misses most of what the user's model found.
             return []
@@ -76,20 +77,21 @@ class Trial:
         columns = [each.values for each in self.features if each.name != without]
         return np.column_stack(columns or [np.zeros(len(self.target))])
 
-    def _forest(self) -> Any:
+    def _fit(self, X: Any, y: Any) -> Any:
         from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
         if self.classes:
-            return RandomForestClassifier(TREES, random_state=0)
-        tried = MOST_TRIED if len(self.features) > MOST_TRIED else None
-        return RandomForestRegressor(TREES, max_features=tried, random_state=0)
+            with catch_warnings(action="ignore"):  # That a few rows have many classes.
+                return RandomForestClassifier(TREES, random_state=0).fit(X, y)
+        tried = MOST_TRIED if X.shape[1] > MOST_TRIED else None
+        return RandomForestRegressor(TREES, max_features=tried, random_state=0).fit(X, y)
 
     def _run(self, splits: Any, without: str | None) -> Result:
         X, y = self._X(without), self._y
         truth = np.eye(y.max() + 1)[y] if self.classes else y[:, None]
         predicted, scores = np.full(truth.shape, np.nan), []
         for train, test in splits:
-            forest = self._forest().fit(X[train], y[train])
+            forest = self._fit(X[train], y[train])
             if self.classes:
                 predicted[test] = 0
                 predicted[np.ix_(test, forest.classes_)] = forest.predict_proba(X[test])

@@ -73,11 +73,7 @@ def as_time(column: Column) -> Column | None:
     levels = column.levels
     if not column.whole or len(levels) < 2 or levels[0] < YEARS[0] or levels[-1] > YEARS[1]:
         return None
-    # Records follow their years, over the table or each subject's rows. A year of birth does not.
-    return (
-        column if np.mean(np.abs(np.diff(column.present)) <= _usual_step(column)) > 2 / 3 else None
-    )
-
-
-def _usual_step(column: Column) -> float:
-    return float(np.median(np.diff(column.levels)))
+    # Records follow their years, over the table or each subject's rows, which turn back once
+    # in six years at most. A year of birth or of manufacture goes both ways.
+    turns = np.sign(np.diff(column.present))
+    return column if abs(turns.sum()) >= np.abs(turns).sum() * 2 / 3 else None

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 
 from seedbook.errors import SeedbookError
 from seedbook.i18n import grouped, t
@@ -126,6 +126,8 @@ def find_layout(rows: list[Row], header_row: int | None) -> Layout:
     if header_row == 0 or not (header := _header_rows(rows, numbers, sample)):
         return Layout(0, numbers[0], ("",) * max(map(len, [top, *below])))
     named = [number for number in header if not _is_units(rows[number])] or header
+    if len(named) == 2 and len({*rows[named[1]]} - {""}) == 1 and all(rows[named[0]]):
+        named.pop()  # One word under every name tells none apart.
     if len(named) > 2:
         main, names = names_from_many([rows[number] for number in named])
     else:
@@ -144,7 +146,10 @@ def _lacks_row_names(header: Row, below: list[Row]) -> bool:
 
 
 def _are_names(rows: list[Row]) -> bool:
-    return rows[0][0] == "1" or not any(is_number(row[0]) for row in rows)
+    """Words, or the numbers of the rows that a filter kept."""
+    firsts = [row[0] for row in rows]
+    counts = all(map(str.isdecimal, firsts)) and _are_in_order(firsts)
+    return counts or not any(map(is_number, firsts))
 
 
 class _Sample:
@@ -152,6 +157,9 @@ class _Sample:
 
     def __init__(self, rows: list[Row]) -> None:
         self._lower = rows[min(len(rows) // 2, 20) :]
+        if len(rows) <= LONGEST_HEADER and sum(map(_is_value, rows[-1])) > 1:
+            # The header may be most of so short a file.
+            self._lower = list(dropwhile(lambda row: not any(map(_is_value, row)), self._lower))
         self.width = len({at for row in self._lower for at, cell in enumerate(row) if cell})
         self._columns = [
             [row[at] for row in self._lower[:20] if at < len(row) and row[at] not in _NOTHING]
@@ -205,8 +213,12 @@ class _Sample:
             return False
         if self.recurs(row):
             return False
-        if _is_units(row) or (self.has_stub and not row[0] and words and not self.values(row)):
+        if _is_units(row):
             return True
+        if self.has_stub and not row[0] and not self.values(row):
+            # Under a survey's questions stands a word that is none of their few answers.
+            columns = (column for cell, column in zip(row, self._columns, strict=False) if cell)
+            return bool(words) or sum(2 * len(set(each)) < len(each) for each in columns) > 1
         incomplete = sum(map(bool, above)) < sum(map(bool, row))
         return len(set(words)) >= (1 if incomplete else 2) and 2 * len(words) >= len(self._numeric)
 

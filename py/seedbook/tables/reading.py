@@ -42,8 +42,8 @@ class Reading(Result):
     remarks: tuple[Remark, ...] = ()
     #: Every sheet of a workbook.
     sheets: tuple[str, ...] = ()
-    #: The same reading with the rows that were found to be totals by their arithmetic.
-    with_totals: "Reading | None" = None
+    #: The same reading before single quotes, and totals that add up, were taken out of it.
+    as_written: "Reading | None" = None
 
     @property
     def questions(self) -> list[Remark]:
@@ -184,9 +184,23 @@ def _read_text(text: bytes, separator: str, options: ReadOptions) -> Reading:
         missing=file.missing,
     )
     reading = Reading(body.frame, body.rows, decisions, merged(remarks))
+    first = reading
+    if quoted := _without_single_quotes(body.frame, options):
+        reading = replace(reading, frame=body.frame.assign(**quoted), as_written=first)
     if options.footer_rows is None and (totals := find_totals(body.frame)):
-        return _without(totals, reading, remarks)
+        reading = replace(_without(totals, reading, remarks), as_written=first)
     return reading
+
+
+def _without_single_quotes(frame: pd.DataFrame, options: ReadOptions) -> dict[str, Any]:
+    """The columns in which every cell is quoted as Weka and SQL do it."""
+    texts = ((name, frame[name]) for name, kind in frame.dtypes.items() if kind == "str")
+    return {
+        name: cells.str[1:-1]
+        for name, cells in texts
+        if name not in options.text
+        and all(part.dropna().str.fullmatch("'.+'").all() for part in (cells[:20], cells))
+    }
 
 
 def _without(totals: list[int], reading: Reading, remarks: list[Remark]) -> Reading:
@@ -199,4 +213,4 @@ def _without(totals: list[int], reading: Reading, remarks: list[Remark]) -> Read
         Remark("warning", "table.totals", {"rows": some(rows)}, "footer_rows", rows=rows)
     )
     kept = np.delete(reading.rows, totals)
-    return replace(reading, frame=frame, rows=kept, remarks=merged(remarks), with_totals=reading)
+    return replace(reading, frame=frame, rows=kept, remarks=merged(remarks))

@@ -127,6 +127,14 @@ def test_sorted_rows_and_useful_categories_need_no_fit(seed, monkeypatch):
         assert not experiment(table.sort_values(order), "kind").questions
 
 
+def test_subjects_who_each_give_every_class_are_found():
+    random, speaker, vowel = np.random.default_rng(0), np.arange(360) // 24, np.arange(360) % 4
+    sounds = random.normal(size=(15, 4))[speaker] + random.normal(size=(15, 4, 4))[speaker, vowel]
+    table = pd.DataFrame(sounds + random.normal(0, 0.1, (360, 4))).add_prefix("f")
+    (question,) = experiment(table.assign(x=speaker, kind=vowel)).questions
+    assert question.mixed > 0.9 > 0.5 > question.apart
+
+
 def test_subjects_that_make_no_difference_raise_no_question():
     table = orchard(240).assign(tree=[f"t{n}" for n in SUBJECT])
     assert not experiment(table, "price").questions

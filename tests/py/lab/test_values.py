@@ -37,6 +37,13 @@ def test_any_linear_formula_gives_the_target_away(first, second, constant, decim
     assert "weight" in experiment(table, "y", undo=["formula"]).X
 
 
+def test_series_that_only_grow_together_are_no_formula():
+    a, b = np.arange(ROWS) + np.random.default_rng(0).normal(0, 4, (2, ROWS))
+    close = a + b / 2 + np.random.default_rng(1).normal(0, 0.4, ROWS)
+    table = TABLE[["soil"]].assign(a=a, b=b, y=close)
+    assert "formula" not in fixes(experiment(table.round(3), "y"))
+
+
 def test_a_formula_of_every_column_is_named_and_still_runs():
     made = experiment(TABLE[["weight", "sugar"]].eval("y = weight / 2 + 3 * sugar"), "y")
     assert "weight, sugar" in made.notes[0]
@@ -89,6 +96,7 @@ def test_a_code_is_told_by_how_it_sits(values, odd, is_code, tmp_path):
         (["evet", "1"], ["HAYIR", "0"], 2),
         (["M", "male"], ["F", "Female"], 2),
         (["A", "AB"], ["B", "O"], 4),
+        (["hid", "hId"], ["had", "hAd"], 4),
         (["cat", "cow"], ["dog", "c"], 4),
         (["yes", "1"], ["no", "2"], 4),
     ],
@@ -108,6 +116,10 @@ def test_numbers_that_were_handed_out_are_ids_but_amounts_like_them_are_not(low,
     merit = TABLE["price"] + 2000 * np.random.default_rng(0).normal(size=ROWS)
     amounts = np.sort(numbers)[merit.argsort().argsort()]
     assert not experiment(TABLE.assign(amount=amounts), "price").fixes
+
+
+def test_hours_that_count_up_and_start_again_are_no_id():
+    assert not experiment(TABLE.assign(hour=np.arange(ROWS) % 24)).fixes
 
 
 def messages(junk, real, joint):

@@ -37,6 +37,11 @@ def lines(form, count=12):
             "{a},{b}",
             ["Took", "Q1"],
         ),
+        (
+            "id,smokes,drinks,bets\n,Response,Response,Response\n",
+            "{n},yes,no,no",
+            ["id", "smokes", "drinks", "bets"],
+        ),
         ("day;gas;damp,,\n", "{n};1,{b};2,{b};;", ["day", "gas", "damp"]),
         ('"x","y"\n', '"r{n}",{a},{b}', ["column_1", "x", "y"]),
         ("  x     y\n", " {a:4}  {b:3} ", ["x", "y"]),
@@ -51,6 +56,16 @@ def lines(form, count=12):
 def test_the_names_and_every_row(header, row, names):
     frame = inspect_table((header + lines(row)).encode()).frame
     assert (list(frame), len(frame)) == (names, 12)
+
+
+def test_a_header_that_is_longer_than_the_data():
+    text = ",北,北,北\n年月日,気温,気温,気温\n,,品質,番号\n2024/1/31,3.5,8,1\n"
+    assert read_table(text.encode()).shape == (1, 4)
+
+
+def test_single_quotes_around_every_cell_are_no_part_of_it():
+    frame = read_table(b"a,b\n'x','tis'\n?,twas\n'y z',so\n")
+    assert (frame["a"].dropna().tolist(), frame["b"][0]) == (["x", "y z"], "'tis'")
 
 
 def test_a_first_category_that_is_rare_is_no_header():
