@@ -27,6 +27,9 @@ class MissingFileError(FileNotFoundError):
         name = (parts(asked) or [asked])[-1]
         super().__init__(errno.ENOENT, t(key, name=name, files=", ".join(candidates)), asked)
 
+    def __str__(self) -> str:
+        return str(self.strerror)
+
     def __reduce__(self) -> tuple[type, tuple[str, list[str]]]:
         return type(self), (self.asked, self.candidates)
 

@@ -1,6 +1,8 @@
 /** A folder or a zip, as a student has it: a notebook, its data and its modules. */
 import { type UnzipFileInfo, unzipSync } from "fflate";
+import { crc32 } from "../protocol/downloads";
 import { FileError } from "./file-error";
+import { isInnerPath } from "./file-names";
 
 /** Its size is known before it is read. `name` has its folders, with "/" between them. */
 export type Member = { name: string; size: number; read(): Promise<Uint8Array> };
@@ -27,19 +29,37 @@ export function zipMembers(zipName: string, zip: Uint8Array, language: string): 
       throw new FileError("damaged");
     }
   };
+  const checksums = checksumsIn(zip);
   const members = new Map<string, Member>();
   unzip(({ name: stored, originalSize, size: packedSize }) => {
     const size = Math.max(originalSize, packedSize);
     const parts = decodedName(stored, language).normalize().split(/[/\\]/);
     const name = parts.filter((part) => part && part !== ".").join("/");
-    const read = async () => unzip((file) => file.name === stored)[stored] as Uint8Array;
-    if (parts.at(-1) && !isClutter(name)) members.set(name, { name, size, read });
+    const read = async () => {
+      const bytes = unzip((file) => file.name === stored)[stored];
+      if (bytes?.length !== originalSize || !checksums.has(crc32(bytes)))
+        throw new FileError("damaged");
+      return bytes;
+    };
+    if (parts.at(-1) && isInnerPath(name) && !isClutter(name))
+      members.set(name, { name, size, read });
     return false;
   });
   const top = `${[...members.keys()][0]?.split("/")[0]}/`;
   const hasTop = [...members.keys()].every((name) => name.startsWith(top));
   const folder = hasTop ? "" : `${zipName.replace(/^\.+|\.zip$/gi, "") || "zip"}/`;
   return [...members.values()].map((member) => ({ ...member, name: folder + member.name }));
+}
+
+/** fflate checks none, so a damaged or encrypted file would pass for data. */
+function checksumsIn(zip: Uint8Array): Set<number> {
+  const [DIRECTORY_ENTRY, CHECKSUM_OFFSET] = [0x02014b50, 16];
+  const words = new DataView(zip.buffer, zip.byteOffset, zip.length);
+  const checksums = new Set<number>();
+  for (let at = 0; at + CHECKSUM_OFFSET + 4 <= zip.length; at++)
+    if (words.getUint32(at, true) === DIRECTORY_ENTRY)
+      checksums.add(words.getUint32(at + CHECKSUM_OFFSET, true));
+  return checksums;
 }
 
 /** macOS and Windows do not say how they encode a name, which fflate then reads as Latin-1. */
