@@ -25,7 +25,7 @@ def error_report(error: BaseException) -> dict[str, Any]:
         error.add_note(t("kernel.out_of_memory"))
     # Lines are looked up late: each library file that is shown costs a download.
     report = TracebackException.from_exception(error, lookup_lines=False)
-    _trim(report, own_lines_only=isinstance(error, SeedbookError | SyntaxError))
+    _trim(report, own_lines_only=isinstance(error, SeedbookError | SyntaxError | FileNotFoundError))
     own_frames = [frame for frame in report.stack if frame.filename in SOURCES]
     line = own_frames[0].lineno if own_frames else None
     if line is None and isinstance(error, SyntaxError) and error.filename in SOURCES:

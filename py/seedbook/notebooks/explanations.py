@@ -2,7 +2,9 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
+from importlib import import_module
 from types import FrameType
 
 from seedbook.i18n import t
@@ -41,6 +43,8 @@ UNFIT_VALUE = re.compile(
     r"Invalid value (?:.*(?=for dtype 'str')|'[^a-df-zA-Z]*\.[^a-df-zA-Z]*' )for dtype '(str|int)",
     re.DOTALL,
 )
+ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn"}
+TOOLBOXES = ("sklearn.metrics", "sklearn.model_selection", "sklearn.preprocessing")
 
 
 def findings(source: Source, error: BaseException, line: int) -> Iterator[Finding]:
@@ -64,6 +68,8 @@ def findings(source: Source, error: BaseException, line: int) -> Iterator[Findin
     if unfit := UNFIT_VALUE.match(str(error)):
         for node in nodes:
             yield from _wider_column(source, node, "object" if unfit[1] == "str" else "float")
+    if isinstance(error, NameError) and error.name:
+        yield from _forgotten_import(source, source.statement(nodes[-1]), error.name)
     if isinstance(error, KeyError):
         yield from _positions(source, line, error)
 
@@ -103,6 +109,16 @@ def _wider_column(source: Source, node: ast.AST, kind: str) -> Iterator[Finding]
             column = f"{table}.columns[{ast.unparse(key)}]" if way == "iloc" else ast.unparse(key)
             widening = f"{table}[{column}] = {table}[{column}].astype({kind}); "
             yield Finding(node, t("notebook.strict_column"), [source.before(node, widening)])
+
+
+def _forgotten_import(source: Source, node: ast.stmt, name: str) -> Iterator[Finding]:
+    """The cell that had it was deleted, while its author's Python went on knowing the name."""
+    imports = [f"import {ALIASES[name]} as {name}"] if name in ALIASES else []
+    for module in TOOLBOXES if "sklearn" in sys.modules else ():
+        imports += [f"from {module} import {name}"] * (name in import_module(module).__all__)
+    if imports:
+        edits = [] if hasattr(node, "body") else [source.before(node, f"{imports[0]}; ")]
+        yield Finding(node, t("notebook.not_imported", name=name, code=imports[0]), edits)
 
 
 def _positions(source: Source, line: int, error: KeyError) -> Iterator[Finding]:

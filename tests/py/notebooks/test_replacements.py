@@ -100,7 +100,7 @@ def test_variables_tell_a_table_from_a_dictionary():
 
 
 def after_error(code):
-    with pytest.raises((TypeError, ValueError, AttributeError, KeyError)) as raised:
+    with pytest.raises((TypeError, ValueError, AttributeError, KeyError, NameError)) as raised:
         run(code)
     return modernized(code, error=raised.value, line=1)
 
@@ -113,6 +113,8 @@ def test_an_error_gives_away_what_the_text_does_not():
     assert run(after_error("df.iloc[:, -1] = [1, 2, 3]; out = list(df['名'])")[0]) == [1, 2, 3]
     assert run(after_error("df.loc[0, 'b'] = 0.5; out = list(df.b)")[0]) == [0.5, 5, 6]
     assert run(after_error("out = df.set_index('名').b[1]")[0]) == 5
+    assert run(after_error("out = accuracy_score([0, 1], [0, 0])")[0]) == 0.5
+    assert after_error("out = model")[1] == []
     assert after_error("df.b[7]")[1] == after_error("df.loc[0, 'b'] = 'a.b'")[1] == []
     assert after_error("df['名'].mean()")[1] == []
     for code, heir in [("df.append(df)", "concat"), ("df.ix[0]", "iloc")]:
