@@ -16,7 +16,7 @@ CELLS = [
     "!wget -O table.csv http://127.0.0.1:1/t.csv\nfor _ in 1, 2:\n"
     r"    df = pd.read_csv('C:\\Users\\me\\table.csv')",
     "df['a'].fillna(N, inplace=True)\ndef features():\n    return df.drop(columns='b', axis=1)",
-    "X = features()\nX.to_csv('../data/out.csv')",
+    "  X = features()\n  X.to_csv('../data/out.csv')",
     "print(total(X.a), open('/kaggle/input/twin.txt').read(), open('own.txt').read())",
 ]
 PROJECT = {

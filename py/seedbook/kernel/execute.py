@@ -18,11 +18,16 @@ SOURCES: dict[str, str] = {}
 IPYTHON_LINE = re.compile(r"(^|=)\s*[%!]|^\s*(\?|pip |conda )|\?\s*$", re.MULTILINE)
 
 
-async def execute(code: str, *, name: str = "cell", namespace: dict[str, Any] | None = None) -> Any:
-    """The value of the last expression, unless a semicolon ends the code."""
+async def execute(
+    code: str, *, name: str = "cell", namespace: dict[str, Any] | None = None, dedent: bool = False
+) -> Any:
+    """The value of the last expression, unless a semicolon ends the code.
+
+    With `dedent`, the first line may be indented, as Jupyter allows.
+    """
     namespace = NAMESPACE if namespace is None else namespace
     file_name = _register(code, name)
-    python, statements = _parse(code, file_name)
+    python, statements = _parse(_dedented(code) if dedent else code, file_name)
     parts: list[tuple[ast.Module | ast.Expression, str]] = []
     if statements and isinstance(last := statements[-1], ast.Expr) and not _is_muted(last, python):
         parts.append((ast.Expression(last.value), "eval"))
@@ -38,6 +43,11 @@ async def execute(code: str, *, name: str = "cell", namespace: dict[str, Any] | 
             if part.co_flags & inspect.CO_COROUTINE:
                 value = await value
     return value
+
+
+def _dedented(code: str) -> str:
+    indent = re.match(r"(?:[ \t]*\n)*+([ \t]*)", code)
+    return re.sub(f"(?m)^{indent[1]}", "", code) if indent and indent[1] else code
 
 
 def _parse(code: str, file_name: str) -> tuple[str, list[ast.stmt]]:

@@ -22,7 +22,16 @@ NO_EXACT_HEIR = (
     (r"name '(cross_validation|grid_search)' from", "sklearn.{0}", "sklearn.model_selection"),
     (r"keyword argument 'multi_class'", "multi_class", "LogisticRegression(), OneVsRestClassifier"),
     (r"__init__\(\) got an unexpected keyword argument 'normalize'", "normalize", "StandardScaler"),
-    (r"AdaBoost.* keyword argument 'algorithm'", "algorithm='SAMME.R'", "AdaBoostClassifier()"),
+    (
+        r"AdaBoost.*'algorithm'|'algorithm' for estimator AdaBoost",
+        "algorithm=",
+        "AdaBoostClassifier()",
+    ),
+    (
+        r"'liblinear' solver does not support multi",
+        "solver='liblinear' (n_classes ≥ 3)",
+        "OneVsRestClassifier",
+    ),
     (r"'max_features' parameter .* Got 'auto'", "max_features='auto'", "'sqrt', 1.0"),
     (r"'seaborn' has no attribute 'factorplot'", "factorplot", "catplot(kind='point')"),
     (
@@ -48,7 +57,11 @@ TOOLBOXES = ("sklearn.metrics", "sklearn.model_selection", "sklearn.preprocessin
 
 
 def findings(source: Source, error: BaseException, line: int) -> Iterator[Finding]:
-    """For an error that was raised from this line."""
+    """For an error that was raised from this line, or with 0 from other code that ran later."""
+    if wants_numeric_dummies(error):
+        for node in ast.walk(source.tree):
+            if isinstance(node, ast.Call) and called_name(node) == "get_dummies":
+                yield from _with_keyword(source, node, "dtype='uint8'", t("notebook.dummies"))
     nodes = [
         node
         for node in ast.walk(source.tree)
@@ -63,8 +76,13 @@ def findings(source: Source, error: BaseException, line: int) -> Iterator[Findin
     entry = _pandas_entry(error, "DataFrame", "DataFrameGroupBy")
     if entry and TEXT_AMONG_NUMBERS.search(str(error)):
         for call in nodes:
-            if isinstance(call, ast.Call) and called_name(call) == entry.f_code.co_name:
-                yield from _numeric_only(source, call)
+            if (
+                isinstance(call, ast.Call)
+                and (name := called_name(call)) in SUMMARIES
+                and name == entry.f_code.co_name
+            ):
+                message = t("notebook.numeric_only", name=name)
+                yield from _with_keyword(source, call, "numeric_only=True", message)
     if unfit := UNFIT_VALUE.match(str(error)):
         for node in nodes:
             yield from _wider_column(source, node, "object" if unfit[1] == "str" else "float")
@@ -72,6 +90,11 @@ def findings(source: Source, error: BaseException, line: int) -> Iterator[Findin
         yield from _forgotten_import(source, source.statement(nodes[-1]), error.name)
     if isinstance(error, KeyError):
         yield from _positions(source, line, error)
+
+
+def wants_numeric_dummies(error: BaseException) -> bool:
+    """Before pandas 2, `get_dummies` gave 0 and 1, not False and True."""
+    return bool(re.search("numpy boolean subtract|Pandas data cast to numpy dtype", str(error)))
 
 
 def _pandas_entry(error: BaseException, *classes: str) -> FrameType | None:
@@ -84,13 +107,11 @@ def _pandas_entry(error: BaseException, *classes: str) -> FrameType | None:
     return None
 
 
-def _numeric_only(source: Source, call: ast.Call) -> Iterator[Finding]:
-    name = called_name(call)
-    if name in SUMMARIES and all(keyword.arg != "numeric_only" for keyword in call.keywords):
+def _with_keyword(source: Source, call: ast.Call, keyword: str, message: str) -> Iterator[Finding]:
+    if all(each.arg != keyword.partition("=")[0] for each in call.keywords):
         end = source.span(call)[1] - 1
         comma = "" if source.code[:end].rstrip().endswith(("(", ",")) else ", "
-        edit = Edit(end, end, f"{comma}numeric_only=True")
-        yield Finding(call, t("notebook.numeric_only", name=name), [edit])
+        yield Finding(call, message, [Edit(end, end, comma + keyword)])
 
 
 def _wider_column(source: Source, node: ast.AST, kind: str) -> Iterator[Finding]:

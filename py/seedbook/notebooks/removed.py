@@ -195,6 +195,9 @@ def _calls(source: Source, call: ast.Call) -> Iterator[Finding]:
             if new := FILLS.get(getattr(given["method"].value, "value", "")):
                 edits = [source.rename(function, new), source.remove(given["method"])]
                 yield Finding(call, _removed("fillna(method=…)", f"{new}()"), edits)
+        case "set_precision", [digits] if ".style" in ast.unparse(function):
+            edits = [source.rename(function, "format"), source.before(digits, "precision=")]
+            yield Finding(call, _removed(name, "format(precision=…)"), edits)
         case "use", [ast.Constant(value=str(old)) as style] if old.startswith("seaborn"):
             if "v0_8" not in old:
                 new = old.replace("seaborn", "seaborn-v0_8")

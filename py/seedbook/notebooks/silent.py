@@ -12,6 +12,9 @@ from seedbook.notebooks.source import Edit, Source
 #: With `inplace=True`, these changed the table that the column came from.
 IN_PLACE = ("fillna", "replace", "ffill", "bfill", "interpolate", "clip", "mask", "where")
 OBJECT = ("object", "'object'", "'O'", "np.object_", "np.dtype('O')")
+AGGREGATING = ("agg", "aggregate", "transform", "pivot_table", "crosstab")
+#: pandas used to put its own in their place, which skip missing values and divide by n - 1.
+NOT_AS_PANDAS = ("np.median", "np.std", "np.var")
 
 Variables = Mapping[str, Any]
 
@@ -38,6 +41,14 @@ def findings(source: Source, variables: Variables) -> Iterator[Finding]:
             case ast.Call() if _puts_numbers_for_text(node, variables):
                 if edit := _inferring(source, node, variables):
                     yield Finding(node, t("notebook.not_inferred"), [edit], is_silent=True)
+            case ast.Call() if called_name(node) in AGGREGATING:
+                for part in (
+                    part for given in (*node.args, *node.keywords) for part in _items(given)
+                ):
+                    if (old := ast.unparse(part)) in NOT_AS_PANDAS:
+                        new = repr(old.partition(".")[2])
+                        message = t("notebook.aggregate", old=old, new=new)
+                        yield Finding(part, message, [source.replace(part, new)], is_silent=True)
             case ast.Compare(
                 left=ast.Attribute(attr="dtype" | "dtypes"), ops=[ast.Eq() | ast.NotEq() as sign]
             ) if ast.unparse(node.comparators[0]) in OBJECT:
@@ -46,6 +57,15 @@ def findings(source: Source, variables: Variables) -> Iterator[Finding]:
                     also = f") {join} ({ast.unparse(node.left)} {test} 'str'))"
                     edits = [source.before(node, "(("), source.after(node, also)]
                     yield Finding(node, t("notebook.text_type"), edits, is_silent=True)
+
+
+def _items(node: ast.AST) -> list[ast.AST]:
+    match node:
+        case ast.keyword():
+            return _items(node.value)
+        case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Dict(values=items):
+            return [each for item in items for each in _items(item)]
+    return [node]
 
 
 def _table_of(column: ast.expr, variables: Variables, *, if_unknown: bool) -> str | None:

@@ -32,6 +32,8 @@ OLD_FORMS = [
     ("y = df['名'].replace({'x': 1, 'y': 2, 'z': 0.5})\nout = y.dtype.kind", "f"),
     ("out = [c for c in df if df[c].dtype == 'object']", ["名"]),
     ("out = list(df.columns[df.dtypes != object])", ["a", "b"]),
+    ("out = list(df.groupby([0, 0, 0]).agg({'a': np.median, 'b': [np.std]}).iloc[0])", [2, 1]),
+    ("out = '>3.0<' in df.style.set_precision(1).to_html()", True),
     ("out = df[['b']].applymap(str).b.tolist()", ["4", "5", "6"]),
     ("out = '名', np.float(2), np.isnan(np.NaN)", ("名", 2.0, True)),
     ("out = mean_squared_error([0, 0], [3, 3], squared=False)", 3),
@@ -114,6 +116,7 @@ def test_an_error_gives_away_what_the_text_does_not():
     assert run(after_error("df.loc[0, 'b'] = 0.5; out = list(df.b)")[0]) == [0.5, 5, 6]
     assert run(after_error("out = df.set_index('名').b[1]")[0]) == 5
     assert run(after_error("out = accuracy_score([0, 1], [0, 0])")[0]) == 0.5
+    assert run(after_error("out = pd.get_dummies(df).quantile(0.5)['名_x']")[0]) == 0
     assert after_error("out = model")[1] == []
     assert after_error("df.b[7]")[1] == after_error("df.loc[0, 'b'] = 'a.b'")[1] == []
     assert after_error("df['名'].mean()")[1] == []

@@ -11,4 +11,4 @@ async def run(code: str, name: str, chosen: dict[str, str] | None = None) -> Non
             from seedbook.kernel.jupyter.workbook import helping
 
             stack.enter_context(helping(code, chosen))
-        display_result(await execute(code, name=name))
+        display_result(await execute(code, name=name, dedent=chosen is not None))

@@ -11,6 +11,7 @@ from pathlib import Path
 from seedbook.i18n import t
 from seedbook.kernel import host, missing_packages, outputs
 from seedbook.kernel.execute import NAMESPACE, SOURCES
+from seedbook.notebooks.explanations import wants_numeric_dummies
 from seedbook.notebooks.paths import MissingFileError, finding_files
 from seedbook.notebooks.replacements import modernized
 
@@ -52,6 +53,8 @@ def _offer_for_error(code: str, error: Exception) -> None:
             _offer(kind="edit", old=code, new=f"{line}\n{code}", changes=[change])
     # The removed form may be in a function that an earlier cell defined.
     lines = {code: 0}
+    if wants_numeric_dummies(error):
+        lines |= {source: 0 for source in SOURCES.values() if "get_dummies" in source}
     for frame, line_number in traceback.walk_tb(error.__traceback__):
         if (file := frame.f_code.co_filename) in SOURCES:
             lines[SOURCES[file]] = line_number

@@ -35,7 +35,10 @@ export class Offers {
           options.onOutput?.(output);
           if (output.kind !== "event" || output.name !== "offer") return;
           const offer = output.data as Offer;
-          box.append(offer.kind === "edit" ? this.#edit(offer, cell) : this.#file(offer, cell));
+          if (offer.kind === "file") box.append(this.#file(offer, cell));
+          // Python also remembers code that has since been edited.
+          else if (this.cells().some(({ code }) => code === offer.old))
+            box.append(this.#edit(offer, cell));
         },
       });
   }
@@ -43,7 +46,7 @@ export class Offers {
   #edit({ old, new: edited, changes }: EditOffer, cell: SeedbookCell): HTMLElement {
     const note = h("div", { class: "offer note warning", tabindex: -1 });
     const owner = () => [cell, ...this.cells()].find(({ code }) => code === old);
-    if (owner() && owner() !== cell) note.append(h("p", {}, t("scratch.offer.elsewhere")));
+    if (owner() !== cell) note.append(h("p", {}, t("scratch.offer.elsewhere")));
     for (const [index, change] of changes.entries()) {
       if (change.message !== changes[index - 1]?.message) note.append(h("p", {}, change.message));
       if (change.new === null) continue;
