@@ -27,6 +27,7 @@ NOTEBOOK_PACKAGES = {
     "tqdm.notebook": "tqdm_as_text",
     "plotly.basedatatypes": "plotly_unshown",
 }
+TIME_ZONES = Path("/usr/share/zoneinfo")
 
 
 def prepare() -> None:
@@ -39,6 +40,8 @@ def prepare() -> None:
     os.environ["MPLBACKEND"] = "module://seedbook.kernel.figure_backend"
     when_imported("numpy", _speed_up_numpy)
     when_imported("threadpoolctl", _skip_thread_pool_search)
+    # Now, since the import may come in a notebook's rerun, whose new folders are thrown away.
+    TIME_ZONES.parent.mkdir(parents=True, exist_ok=True)
     when_imported("dateutil", _provide_time_zones)
     when_imported("IPython", lambda: import_module("seedbook.kernel.jupyter.shell"))
     for name, change in NOTEBOOK_PACKAGES.items():
@@ -88,10 +91,8 @@ def _join_joblib() -> None:
 
 def _provide_time_zones() -> None:
     """Without the system's zones, importing pandas has dateutil unpack all of its own."""
-    zones = Path("/usr/share/zoneinfo")
-    zones.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileExistsError):
-        zones.symlink_to(Path(__file__).parents[2] / "pytz/zoneinfo")
+        TIME_ZONES.symlink_to(Path(__file__).parents[2] / "pytz/zoneinfo")
 
 
 def _skip_thread_pool_search() -> None:

@@ -44,7 +44,7 @@ class Rerunner:
     def __init__(self, job: Job) -> None:
         self.job = job
         path, root = Path(job.path), Path(job.root)
-        if not all(Path(name).exists() for name in (job.root, *job.files)):
+        if not all(Path(name).exists() for name in (str(path.parent), *job.files)):
             self._copy = tempfile.TemporaryDirectory()
             path, root = self._moved(path), self._moved(root)
             for name, content in job.files.items():

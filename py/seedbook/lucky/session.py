@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -23,10 +24,12 @@ from seedbook.lucky.scratch import Scratch
 from seedbook.lucky.settings import saved_settings
 from seedbook.lucky.survey import Chance, Failure, Spot
 from seedbook.lucky.watcher import Watcher
-from seedbook.notebooks.paths import finding_files
+from seedbook.notebooks.paths import MissingFileError, finding_files
 
 #: Where the global generators start. No level has this number, so no dot repeats the first run.
 _START = 1_234_567
+#: How to get an address that the notebook reads, where `urllib` cannot, as in a browser.
+DOWNLOAD: ContextVar[Callable[[str], bytes] | None] = ContextVar("download", default=None)
 _MAY_SCORE = re.compile(r"score|_error\(|report\(|\.fit\(|\.predict")
 
 
@@ -157,7 +160,8 @@ class Session:
             stack.callback(setattr, sys, "argv", sys.argv)
             sys.argv = [self._path.name]
             stack.enter_context(self.scratch.active(self._folder))
-            stack.enter_context(finding_files(self._root, self.found_files.__setitem__))
+            on_found = self.found_files.__setitem__
+            stack.enter_context(finding_files(self._root, on_found, download=DOWNLOAD.get()))
             stack.enter_context(redirect_stdout(_Silence()))
             stack.enter_context(redirect_stderr(_Silence()))
             yield warned
@@ -193,7 +197,8 @@ class Session:
         except SystemExit:
             outcome.has_ended = True
         except Exception as error:
-            failure = Failure(Spot(statement.cell, statement.line), error_line(error))
+            lack = error.strerror if isinstance(error, MissingFileError) else None
+            failure = Failure(Spot(statement.cell, statement.line), error_line(error), lack=lack)
         has_changed = watcher.has_changed or position != generators.global_position()
         outcome.traces[at] = Trace(has_changed, frozenset(scratch.read), frozenset(scratch.written))
         return failure

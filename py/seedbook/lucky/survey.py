@@ -94,6 +94,8 @@ class Failure:
     error: str
     #: Whether a statement that may compute a score could not run because of it.
     is_costly: bool = False
+    #: If a file is missing: which, and what to do.
+    lack: str | None = None
 
 
 @dataclass(frozen=True)

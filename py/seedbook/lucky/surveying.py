@@ -14,11 +14,19 @@ from seedbook.lucky.pitfalls import find_pitfalls, keeps_best_seed
 from seedbook.lucky.program import Statement
 from seedbook.lucky.rows import digest
 from seedbook.lucky.session import Outcome, Session
-from seedbook.lucky.survey import Score, Spot, Survey
+from seedbook.lucky.survey import Failure, Score, Spot, Survey
 from seedbook.lucky.watcher import DRAWING
 
 #: The metrics that a notebook's reader looks for first.
 _MAIN_METRICS = ("accuracy", "r2")
+
+
+class NoScore(SeedbookError):
+    """`failure` is the one to blame, if one is."""
+
+    def __init__(self, message: str, failure: Failure | None = None) -> None:
+        super().__init__(message)
+        self.failure = failure
 
 
 def take_survey(session: Session, variables: Sequence[str]) -> Survey:
@@ -40,7 +48,7 @@ def take_survey(session: Session, variables: Sequence[str]) -> Survey:
     distinct = sorted(firsts.values(), key=lambda score: score.order)
     named = [_variable(name, statements, outcome, scores) for name in variables]
     if not scores and not named:
-        raise SeedbookError(_why_no_score(outcome))
+        raise _why_no_score(outcome)
     needed = _needed(statements, outcome, {score.statement for score in scores}, variables)
     combined = _over_loops(scores, statements)
     listed = [*named, *_by_importance([*distinct, *combined])]
@@ -74,19 +82,21 @@ def _combined(score: Score, values: list[float]) -> float:
     return fmean(values) if score.combines == "mean" else best(values)
 
 
-def _why_no_score(outcome: Outcome) -> str:
+def _why_no_score(outcome: Outcome) -> NoScore:
     failures = sorted(outcome.failures, key=lambda failure: not failure.is_costly)
     if not failures:
-        return t("lucky.error.no_score")
-    spot = failures[0].spot
-    return t("lucky.error.failed", cell=spot.cell, line=spot.line, error=failures[0].error)
+        return NoScore(t("lucky.error.no_score"))
+    spot, error = failures[0].spot, failures[0].lack or failures[0].error
+    return NoScore(
+        t("lucky.error.failed", cell=spot.cell, line=spot.line, error=error), failures[0]
+    )
 
 
 def _variable(
     name: str, statements: Sequence[Statement], outcome: Outcome, scores: list[Score]
 ) -> Score:
     if name not in outcome.values:
-        raise SeedbookError(t("lucky.error.variable", name=name))
+        raise NoScore(t("lucky.error.variable", name=name))
     at = max((at for at, each in enumerate(statements) if name in each.sets), default=0)
     spot, value = Spot(statements[at].cell, statements[at].line), outcome.values[name]
     # It may only hold a score whose model and rows are known.

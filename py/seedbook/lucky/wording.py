@@ -10,7 +10,7 @@ from seedbook.api import Sweep
 from seedbook.i18n import t
 from seedbook.lucky.graded import NotebookScore, rivals
 from seedbook.lucky.program import Edit
-from seedbook.lucky.survey import VARIED, Chance, Pitfall, Spot, Survey
+from seedbook.lucky.survey import VARIED, Chance, Failure, Pitfall, Spot, Survey
 from seedbook.present.charts.dots import dot_plot
 from seedbook.present.charts.parts import shortened
 from seedbook.present.view import Table, View
@@ -117,12 +117,14 @@ def _partly_reached(scores: Sequence[NotebookScore]) -> list[str]:
 
 def _failure_notes(survey: Survey) -> list[str]:
     costly = [failure for failure in survey.failures if failure.is_costly]
-    notes = [
-        t("lucky.note.failed", place=_place(f.spot), error=f.error) for f in costly[:_MOST_NOTES]
-    ]
+    notes = [failure_note(failure) for failure in costly[:_MOST_NOTES]]
     if harmless := [f.spot.cell for f in survey.failures if not f.is_costly]:
         notes.append(t("lucky.note.harmless", cells=some(dict.fromkeys(harmless))))
     return notes
+
+
+def failure_note(failure: Failure) -> str:
+    return t("lucky.note.failed", place=_place(failure.spot), error=failure.lack or failure.error)
 
 
 def pitfall_note(pitfall: Pitfall) -> str:

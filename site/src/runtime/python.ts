@@ -132,6 +132,15 @@ class Python {
     this.history.written.delete(name);
   }
 
+  /** Frees the memory of a Python that has no job. The next job starts another. */
+  rest(): void {
+    if (this.running || this.queue.length > 0 || this.status.state !== "ready") return;
+    this.worker?.end();
+    this.worker = null;
+    this.generation++;
+    this.setStatus({ state: "off" });
+  }
+
   private enqueue(target: Request["target"], args: Request["args"], options: JobOptions): Job {
     const language = options.language ?? document.documentElement.lang;
     let job: QueuedJob;

@@ -28,6 +28,7 @@ _DEFAULTS: dict[str, Any] = {
     "optional_packages": [],
     "model_translated": [],
     "example_deck": False,
+    "notebook_drop": False,
 }
 # Each setting's types, and an example for when it has another.
 _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -39,6 +40,7 @@ _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "optional_packages": ((list,), '["xgboost"]'),
     "model_translated": ((list,), '["ja"]'),
     "example_deck": ((bool,), "true"),
+    "notebook_drop": ((bool,), "true"),
 }
 
 
@@ -52,6 +54,7 @@ class Settings:
     optional_packages: tuple[str, ...]
     model_translated: tuple[str, ...]
     example_deck: bool
+    notebook_drop: bool
 
     def bundled(self) -> list[str]:
         return [*self.packages, *available(self.optional_packages)]
@@ -114,6 +117,7 @@ def read_settings(folder: Path) -> Settings:
         optional_packages=tuple(values["optional_packages"]),
         model_translated=tuple(values["model_translated"]),
         example_deck=values["example_deck"],
+        notebook_drop=values["notebook_drop"],
     )
 
 

@@ -165,6 +165,14 @@ export class Editor {
     this.#view?.focus();
   }
 
+  selectLine(number: number): void {
+    const { doc } = this.#state;
+    const { from, to } = doc.line(Math.max(1, Math.min(number, doc.lines)));
+    this.focus();
+    const effects = EditorView.scrollIntoView(from, { y: "center" });
+    this.#apply({ selection: { anchor: from, head: to }, effects });
+  }
+
   #wake(): void {
     if (!this.#standIn) return;
     const { parent } = this.#standIn;

@@ -178,6 +178,11 @@ export class SeedbookCell extends HTMLElement {
     this.#editor.focus();
   }
 
+  /** Takes the reader to a line, counted from 1. */
+  selectLine(line: number): void {
+    this.#editor.selectLine(line);
+  }
+
   connectedCallback(): void {
     this.#adoptEarlyCode();
     this.#editor.mount(this.#parts.editorBox);

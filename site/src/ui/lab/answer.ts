@@ -16,7 +16,7 @@ const MORE: [Count, number][] = [
   ["model_seeds", 5],
 ];
 
-function renderSection({ title, view }: Section): HTMLElement {
+export function renderSection({ title, view }: Section): HTMLElement {
   return h("section", { class: "card" }, h("h3", { class: "kicker" }, title), renderView(view));
 }
 

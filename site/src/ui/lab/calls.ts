@@ -37,12 +37,12 @@ export function asFailure(error: unknown): CallFailed {
 export type CallOptions = { signal?: AbortSignal; onOutput?(output: Output): void };
 
 /** Rejects with `CallFailed`, also when `signal` aborts. */
-export async function call<T>(
-  name: string,
+export async function callKernel<T>(
+  target: Request["target"],
   args: Request["args"],
   { signal, onOutput }: CallOptions = {},
 ): Promise<T> {
-  const job = python.call<T>(`lab.${name}`, args, { onOutput });
+  const job = python.call<T>(target, args, { onOutput });
   if (signal?.aborted) job.stop();
   signal?.addEventListener("abort", job.stop);
   const outcome = await job.outcome;
@@ -50,3 +50,6 @@ export async function call<T>(
   if (outcome.status !== "done") throw new CallFailed(outcome);
   return outcome.value;
 }
+
+export const call = <T>(name: string, args: Request["args"], options?: CallOptions): Promise<T> =>
+  callKernel(`lab.${name}`, args, options);

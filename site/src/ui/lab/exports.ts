@@ -11,21 +11,24 @@ import { type Answer, type Ask, type Bench, namesWithResults } from "./bench";
 import { uniqueId } from "./fields";
 import { t } from "./strings";
 
+/** The page draws the charts, and Python writes the report around them. */
+export async function saveReport(ask: Ask, name: string, stem: string, trouble: HTMLElement) {
+  const specs = await ask<Chart["spec"][]>("report_charts");
+  const drawings: string[] = [];
+  await drawOrExplain(trouble, async () => {
+    for (const spec of specs) drawings.push(await chartSvg(spec));
+  });
+  if (drawings.length < specs.length) return;
+  download(`${stem}-report.html`, await ask<string>("report", { name, drawings }), "text/html");
+}
+
 export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
   const { name, bytes } = bench.source;
   const { setup, tags } = answer.plan;
   const messages = new Messages();
   const stem = bytes ? name.replace(/\.\w+$/, "") : name;
 
-  async function report(ask: Ask): Promise<void> {
-    const specs = await ask<Chart["spec"][]>("report_charts");
-    const drawings: string[] = [];
-    await drawOrExplain(messages.element, async () => {
-      for (const spec of specs) drawings.push(await chartSvg(spec));
-    });
-    if (drawings.length < specs.length) return;
-    download(`${stem}-report.html`, await ask<string>("report", { name, drawings }), "text/html");
-  }
+  const report = (ask: Ask) => saveReport(ask, name, stem, messages.element);
 
   const file =
     (call: string, saveAs: string, args = {}) =>

@@ -12,6 +12,7 @@ import { Work } from "../../storage/work";
 import { isWorkFile } from "../../storage/work-file";
 import { SeedbookCell } from "../cell/element";
 import { h } from "../dom";
+import { luckyButton } from "../lucky/workbook";
 import { provideFilesFor } from "../workbook/data-files";
 import { button, fileButton, Messages } from "../workbook/elements";
 import { keepWorkAcrossLanguages, takeCarriedWork } from "../workbook/language-switch";
@@ -98,6 +99,11 @@ class Scratch {
           : open([file as File]),
       ),
       fileButton(t("scratch.add_files"), { multiple: true }, open),
+      luckyButton(main, work, {
+        name: () => this.#notebooks.fileName,
+        cells: () => this.#cells.codeCells,
+        files: this.#files,
+      }),
     );
     main.querySelector(".scratch-cells")?.append(
       this.#cells.element,
