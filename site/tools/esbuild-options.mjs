@@ -27,7 +27,13 @@ const styleText = {
   name: "style-text",
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const result = await build({ entryPoints: [path], bundle: true, minify: true, write: false });
+      const result = await build({
+        entryPoints: [path],
+        bundle: true,
+        minify: true,
+        write: false,
+        loader: { ".woff2": "dataurl" },
+      });
       return { contents: result.outputFiles[0].text, loader: "text" };
     });
   },

@@ -38,3 +38,6 @@ export type EditOffer = {
 
 /** No file fits this path or address, or each of `candidates` does. */
 export type FileOffer = { kind: "file"; asked: string; candidates: string[] };
+
+/** All as text. `module` is where its type is defined, and `shape` may be a length. */
+export type Variable = { name: string; type: string; module: string; shape: string; value: string };

@@ -47,7 +47,8 @@ const NEEDS_SNAPSHOT = /\b(sklearn|seedbook|scipy)\b/;
 /** The quiet that must follow a job before anything is loaded ahead of need. */
 const SETTLE_MS = 300;
 
-const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+export const savesData = (navigator as { connection?: { saveData?: boolean } }).connection
+  ?.saveData;
 
 type QueuedJob = {
   run: number;
@@ -92,6 +93,11 @@ class Python {
       const { worker } = this;
       worker?.ready.then(() => worker.api.reservePacks()).catch(() => {});
     });
+  }
+
+  /** Neither starting nor at work. */
+  get isIdle(): boolean {
+    return !this.worker || (this.history.isReady && !this.running && this.queue.length === 0);
   }
 
   /** Returns a function that ends the subscription. */

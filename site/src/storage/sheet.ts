@@ -1,5 +1,6 @@
 /** The scratch workbook's cells. Each has its own keys, so two tabs can change different ones. */
 import { FileError } from "./file-error";
+import { KeptOutputs } from "./kept-outputs";
 import type { NotebookCell } from "./notebook/read";
 import type { Discarded, Trash } from "./trash";
 import { isRecord, newId } from "./versions";
@@ -12,11 +13,15 @@ export type Place = { id: string; kind: NotebookCell["kind"]; position: number }
 export class Sheet {
   /** What an empty workbook shows. It is saved once it is typed in. */
   #draft = newId();
+  readonly outputs: KeptOutputs;
 
   constructor(
     private readonly work: Work,
     private readonly trash: Trash,
-  ) {}
+  ) {
+    this.outputs = new KeptOutputs(work);
+    this.forgetLostOutputs();
+  }
 
   get places(): Place[] {
     const saved = this.#saved;
@@ -50,8 +55,9 @@ export class Sheet {
 
   #insert(places: Place[], cells: NotebookCell[], index: number): string[] {
     this.checkRoom(cells.length);
-    const added = cells.map(({ kind, source }) => {
+    const added = cells.map(({ kind, source, result }) => {
       const id = newId();
+      if (result) this.outputs.put(id, { ...result, code: source, isFromFile: true });
       if (source) void this.work.set(`code:${id}`, { code: source, base: "" });
       return { id, kind, position: Number.NEGATIVE_INFINITY };
     });
@@ -81,6 +87,12 @@ export class Sheet {
     this.trash.forget([deletion]);
     void this.work.add(deletion.versions);
     return cellsIn(deletion);
+  }
+
+  /** A deleted cell keeps its output for as long as it can be brought back. */
+  forgetLostOutputs(): void {
+    const ids = [...this.#ids("cell:"), ...this.#ids("code:"), ...this.deletions.flatMap(cellsIn)];
+    this.outputs.keepOnly(new Set(ids));
   }
 
   get #saved(): Place[] {

@@ -18,6 +18,9 @@ export type Version = {
 /** Starts the keys of what is kept only so that it can be brought back. They are never exported. */
 export const UNDO_PREFIX = "undo:";
 
+/** Starts the keys of cells' outputs, which are not exported either: a run brings them back. */
+export const OUTPUT_PREFIX = "output:";
+
 export function newId(): string {
   const words = crypto.getRandomValues(new Uint32Array(2));
   return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");

@@ -4,7 +4,7 @@ import type { Data } from "../protocol/messages";
 import { fromBase64, toBase64 } from "./base64";
 import { FileError, parseJson } from "./file-error";
 import { deletedPages, FIRST_NOTEBOOK } from "./notebook-pages";
-import { isRecord, UNDO_PREFIX, type Version } from "./versions";
+import { isRecord, OUTPUT_PREFIX, UNDO_PREFIX, type Version } from "./versions";
 
 export const MAX_WORK_MEGABYTES = 500;
 const FORMAT = "seedbook-work";
@@ -13,7 +13,8 @@ const MAX_DEPTH = 64;
 const LATEST_TIME = Date.UTC(9999, 0);
 
 /** What a student has deleted must not be handed on with the rest. */
-const travels = ({ key }: Version) => !key.startsWith(UNDO_PREFIX);
+const travels = ({ key }: Version) =>
+  !key.startsWith(UNDO_PREFIX) && !key.startsWith(OUTPUT_PREFIX);
 
 export function writeWorkFile(course: string, versions: Version[]): string {
   const deleted = deletedPages(versions);

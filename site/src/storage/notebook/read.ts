@@ -1,10 +1,11 @@
-/** A Jupyter notebook's cells and files. Stored outputs are left out: they were not computed here. */
+/** A Jupyter notebook's cells, with their stored outputs, and its files. */
 import { FileError, parseJson } from "../file-error";
 import { isRecord } from "../versions";
+import { OutputReader, type Result } from "./outputs";
 import { filesInSetupCell } from "./setup-cells";
 import type { NamedFile } from "./write";
 
-export type NotebookCell = { kind: "code" | "text"; source: string };
+export type NotebookCell = { kind: "code" | "text"; source: string; result?: Result };
 
 export type Notebook = { cells: NotebookCell[]; files: NamedFile[] };
 
@@ -32,11 +33,13 @@ export function readNotebook(text: string): Notebook {
   const packed: NamedFile[][] = [];
   // A picture may be shown many times, and each time is a copy.
   const room = { forPictures: text.length + MAX_CELL_CHARACTERS };
+  const outputs = new OutputReader();
   for (const cell of notebook.cells) {
     const source = joined(at(cell, "source")).replace(/\r\n?/g, "\n");
     const files = at(cell, "cell_type") === "code" && filesInSetupCell(source);
+    const result = at(cell, "cell_type") === "code" && outputs.read(at(cell, "outputs"));
     if (files) packed.push(files);
-    else cells.push(readCell(cell, withinLimit(source), room));
+    else cells.push({ ...readCell(cell, withinLimit(source), room), ...(result && { result }) });
   }
   const found = { cells: cells.filter(({ source }) => source.trim()), files: packed.flat() };
   if (found.cells.length + found.files.length === 0) throw new FileError("no_cells");

@@ -1,4 +1,5 @@
 /** Writes a Jupyter notebook (nbformat 4.5) that runs from top to bottom with nothing beside it. */
+import { jupyterOutputs } from "./outputs";
 import type { NotebookCell } from "./read";
 import { filesCell, micropipCell } from "./setup-cells";
 
@@ -38,9 +39,10 @@ export function writeNotebook(
   return `${JSON.stringify(notebook, null, 1)}\n`;
 }
 
-function jupyterCell({ kind, source }: NotebookCell, metadata: object): object {
+function jupyterCell({ kind, source, result }: NotebookCell, metadata: object): object {
+  const outputs = result ? jupyterOutputs(result) : [];
   const lines = source.split(/(?<=\n)/);
   return kind === "code"
-    ? { cell_type: "code", metadata, source: lines, execution_count: null, outputs: [] }
+    ? { cell_type: "code", metadata, source: lines, execution_count: null, outputs }
     : { cell_type: "markdown", metadata, source: lines };
 }

@@ -1,4 +1,4 @@
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap, closeCompletion } from "@codemirror/autocomplete";
 import {
   defaultKeymap,
   history,
@@ -28,8 +28,10 @@ import {
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { h } from "../dom";
+import { completion } from "./completion";
 import { lineLayout } from "./lines";
 import { marks } from "./marks";
+import { signatures } from "./signature";
 
 const EAGER_VIEWS = 24;
 let liveViews = 0;
@@ -55,7 +57,6 @@ const COMMON: Extension = [
   history(),
   bracketMatching(),
   closeBrackets(),
-  autocompletion({ activateOnTyping: false, icons: false }),
   // Persian is spelt with joiners and direction marks, which the default would show as faults.
   highlightSpecialChars({ specialChars: /[\u00a0\u200b\u2028\u2029\u202a-\u202e\ufeff]/g }),
   bidiIsolates(),
@@ -97,15 +98,30 @@ export class Editor {
   readonly #settings = new Compartment();
   readonly #onChange: () => void;
 
-  constructor(handlers: { onRun(): void; onChange(): void }) {
+  constructor(handlers: {
+    onRun(movesOn: boolean): void;
+    onChange(): void;
+    earlierCode(): string;
+  }) {
     this.#onChange = handlers.onChange;
-    const run = () => {
-      handlers.onRun();
+    const run = (movesOn: boolean) => (view: EditorView) => {
+      closeCompletion(view);
+      handlers.onRun(movesOn);
       return true;
     };
-    const runKeys = keymap.of(["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run })));
+    const runKeys = keymap.of([
+      { key: "Shift-Enter", run: run(true) },
+      { key: "Mod-Enter", run: run(false) },
+    ]);
     this.#state = EditorState.create({
-      extensions: [runKeys, tabKey(), this.#settings.of([]), COMMON],
+      extensions: [
+        signatures(handlers.earlierCode),
+        runKeys,
+        completion(handlers.earlierCode),
+        tabKey(),
+        this.#settings.of([]),
+        COMMON,
+      ],
     });
   }
 

@@ -7,7 +7,7 @@ import { attachCard } from "../shadow";
 import { Basis, type RanCode } from "./basis";
 import { Editor } from "./editor";
 import { type Diagnostic, showDiagnostics, showFailedLine } from "./marks";
-import { type BeforeRun, RunPanel, type RunResult } from "./run-panel";
+import { type BeforeRun, type Earlier, RunPanel, type RunResult } from "./run-panel";
 import { sourceIn } from "./source";
 import { cellStrings } from "./strings";
 
@@ -41,14 +41,20 @@ export class SeedbookCell extends HTMLElement {
   static observedAttributes = ["label", "readonly"];
 
   beforeRun?: BeforeRun;
+  /** Called after Shift+Enter has started a run. */
+  moveOn?: () => void;
   runner: Runner = (code, options) => python.run(code, options);
   /** The other cells that a run builds on. */
   buildsOn: () => RanCode = () => new Map();
   readonly basis = new Basis(() => this.#built?.panel.markOutdated(this.basis.isOutdated));
 
   readonly #editor = new Editor({
-    onRun: () => this.running || this.run(),
+    onRun: (movesOn) => {
+      if (!this.running) void this.run();
+      if (movesOn) this.moveOn?.();
+    },
     onChange: () => this.#edited(),
+    earlierCode: () => this.#earlierCode(),
   });
   // The parser, or a script, may add the source after the element is made and connected.
   readonly #sourceWatcher = new MutationObserver(() => this.#readSource());
@@ -156,6 +162,12 @@ export class SeedbookCell extends HTMLElement {
     if (!this.running) this.clearOutput();
   }
 
+  /** Shows what `code` gave on another visit. It is no result: its variables are not there. */
+  showEarlier(code: string, earlier: Earlier): void {
+    this.#parts.panel.showEarlier(earlier);
+    this.basis.ran = new Map([[this, code]]);
+  }
+
   clearOutput(): void {
     this.#built?.panel.clear();
     this.#editor.show(showFailedLine.of(null));
@@ -245,6 +257,14 @@ export class SeedbookCell extends HTMLElement {
     const { code } = this;
     Reflect.deleteProperty(this, "code");
     this.code = code;
+  }
+
+  #earlierCode(): string {
+    const cells = [...(this.getRootNode() as ParentNode).querySelectorAll("seedbook-cell")];
+    return cells
+      .slice(0, cells.indexOf(this))
+      .map(({ code }) => code)
+      .join("\n");
   }
 
   #catchUp(): void {

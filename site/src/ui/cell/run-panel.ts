@@ -1,8 +1,10 @@
+import type { Output, PythonError } from "../../protocol/messages";
 import type { Job, JobOptions, Outcome } from "../../runtime/python";
 import { h } from "../dom";
 import type { Translate } from "../i18n";
 import { icon } from "../icons";
 import { OutputArea } from "../output/area";
+import type { Clean } from "../output/rich";
 import { describeFailure, type Failure, remark } from "./failure";
 import { StatusLine } from "./status";
 import { cellStrings } from "./strings";
@@ -21,6 +23,14 @@ export type RunPlan = {
   /** The code called `input()`. */
   onAsk?(): void;
   onEnd?(result: RunResult, outcome: Outcome | null): void;
+};
+
+/** What a run showed that was not this Python's. `label` says so, in the status line. */
+export type Earlier = {
+  outputs: Output[];
+  error: PythonError | null;
+  label: string;
+  clean?: Clean;
 };
 
 const NEVER_STARTED: Outcome = { status: "stopped", lostVariables: false };
@@ -104,6 +114,18 @@ export class RunPanel {
     this.outcome = null;
     this.announcer.textContent = "";
     this.#ending = "";
+    this.output.element.classList.remove("earlier");
+    this.#showEnding();
+  }
+
+  showEarlier({ outputs, error, label, clean }: Earlier): void {
+    this.clear();
+    for (const output of outputs) this.output.add(output, clean);
+    const failure =
+      error && describeFailure({ status: "error", error }, this.#onRun, this.#language);
+    this.output.finish(failure?.element);
+    this.output.element.classList.add("earlier");
+    this.#ending = label;
     this.#showEnding();
   }
 
@@ -114,7 +136,7 @@ export class RunPanel {
   }
 
   #showEnding(): void {
-    const isOutdated = this.#isOutdated && this.outcome !== null;
+    const isOutdated = this.#isOutdated && this.#ending !== "";
     for (const part of [this.output, this.#status])
       part.element.classList.toggle("outdated", isOutdated);
     if (!this.running) this.#status.say(isOutdated ? this.#t("status.outdated") : this.#ending);

@@ -3,7 +3,7 @@ import { cellStrings } from "../cell/strings";
 import { h } from "../dom";
 import type { Translate } from "../i18n";
 import { ProgressDisplay } from "./progress";
-import { renderHtml, renderImage } from "./rich";
+import { type Clean, renderHtml, renderImage } from "./rich";
 import { TextStream } from "./stream";
 import { asShown } from "./terminal";
 import { renderView } from "./view";
@@ -54,7 +54,7 @@ export class OutputArea {
     return this.#question?.matches(":focus-within") ?? false;
   }
 
-  add(output: Output): void {
+  add(output: Output, clean?: Clean): void {
     if (output.kind === "event") {
       if (output.name === "clear") this.clear();
       return;
@@ -73,7 +73,7 @@ export class OutputArea {
         this.#print("value", `${output.text}\n`);
         break;
       case "html":
-        this.element.append(renderHtml(output.html, this.#language));
+        this.element.append(renderHtml(output.html, this.#language, clean));
         break;
       case "image":
         this.element.append(renderImage(output, this.#language));

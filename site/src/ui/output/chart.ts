@@ -20,6 +20,10 @@ export async function chartSvg(spec: Spec): Promise<string> {
   return (await loadVega()).toSvg(spec);
 }
 
+export async function chartPng(spec: Spec): Promise<Blob> {
+  return (await loadVega()).toPng(spec);
+}
+
 let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** Each chart is drawn in a task of its own, so that hundreds of them do not freeze the page. */
@@ -135,9 +139,8 @@ export function renderChart(chart: Chart, language?: string): HTMLElement {
 
   function saveButton(format: "SVG" | "PNG"): HTMLElement {
     const save = async () => {
-      const vega = await loadVega();
-      if (format === "SVG") download(`${name}.svg`, await vega.toSvg(chart.spec), "image/svg+xml");
-      else download(`${name}.png`, await vega.toPng(chart.spec), "image/png");
+      if (format === "SVG") download(`${name}.svg`, await chartSvg(chart.spec), "image/svg+xml");
+      else download(`${name}.png`, await chartPng(chart.spec), "image/png");
     };
     return h(
       "button",

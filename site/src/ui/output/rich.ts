@@ -8,8 +8,16 @@ import { sanitize } from "./sanitize";
 
 type Image = Extract<Output, { kind: "image" }>;
 
+export type Clean = (html: string) => Promise<DocumentFragment>;
+
+const withStyles: Clean = (html) => sanitize(html, { keepStyles: true });
+
 /** A value's own HTML, in a shadow root so that its styles reach nothing else. */
-export function renderHtml(html: string, language?: string): HTMLElement {
+export function renderHtml(
+  html: string,
+  language?: string,
+  clean: Clean = withStyles,
+): HTMLElement {
   const host = h("div", { dir: "ltr" });
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [styleSheet(styles)];
@@ -19,7 +27,7 @@ export function renderHtml(html: string, language?: string): HTMLElement {
     { class: "html-output table-scroll", tabindex: 0, role: "group", "aria-label": label },
     host,
   );
-  const draw = async () => root.append(await sanitize(html, { keepStyles: true }));
+  const draw = async () => root.append(await clean(html));
   drawOrExplain(box, draw, language);
   return box;
 }

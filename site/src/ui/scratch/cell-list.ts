@@ -9,6 +9,8 @@ import { type IconName, icon } from "../icons";
 import { button, type Messages } from "../workbook/elements";
 import { saveCode } from "../workbook/saved-code";
 import { opening } from "../workbook/transfer";
+import { EarlierOutputs } from "./earlier-outputs";
+import { followHeadingLinks } from "./heading-links";
 import { t } from "./strings";
 import { TextCell } from "./text-cell";
 
@@ -18,6 +20,7 @@ export class CellList {
   readonly element = h("div", { class: "sheet" });
   readonly undoButton = button(t("scratch.undo_delete"), () => this.#undoDelete(), "quiet");
   readonly sheet: Sheet;
+  readonly #outputs: EarlierOutputs;
   /** Deleted rows stay here, so that undoing brings their output back too. */
   readonly #rows = new Map<string, Row>();
   #shown: Row[] = [];
@@ -29,6 +32,8 @@ export class CellList {
     private readonly onCodeCell: (cell: SeedbookCell) => void,
   ) {
     this.sheet = new Sheet(work, trash);
+    this.#outputs = new EarlierOutputs(this.sheet.outputs);
+    followHeadingLinks(this.element);
     // After a deletion the keyboard is on a neighbouring row, where the usual keys undo it.
     this.element.onkeydown = ({ target, code, ctrlKey, metaKey }) => {
       if (code === "KeyZ" && (ctrlKey || metaKey) && (target as Element).matches(".row"))
@@ -43,6 +48,15 @@ export class CellList {
 
   get codeCells(): SeedbookCell[] {
     return this.editors.filter((editor) => editor instanceof SeedbookCell);
+  }
+
+  /** As a notebook file holds them. */
+  async contents(): Promise<NotebookCell[]> {
+    const read = async (editor: Row["editor"]): Promise<NotebookCell> =>
+      editor instanceof SeedbookCell
+        ? { kind: "code", source: editor.code, result: await this.#outputs.resultOf(editor) }
+        : { kind: "text", source: editor.code };
+    return Promise.all(this.editors.filter(({ code }) => code.trim()).map(read));
   }
 
   /** Adds cells at the end, and returns a way to take them out again. Nothing runs. */
@@ -100,6 +114,15 @@ export class CellList {
     this.messages.show("", h("p", {}, t("scratch.deleted", { count: ids.length })), undo);
   }
 
+  /** A note is passed over without being opened. Code at the very end gets a new cell below it. */
+  #moveOn(from: Row): void {
+    const next = this.#shown[this.#shown.indexOf(from) + 1];
+    if (next?.editor instanceof SeedbookCell) next.editor.focus();
+    else if (next) next.element.focus({ preventScroll: true });
+    else if (from.editor instanceof SeedbookCell && from.editor.code.trim()) this.add("code");
+    this.#shown[this.#shown.indexOf(from) + 1]?.element.scrollIntoView({ block: "nearest" });
+  }
+
   #undoDelete(): void {
     const [latest] = this.sheet.deletions;
     if (latest) this.restore(latest);
@@ -131,7 +154,16 @@ export class CellList {
       editor,
       element: h("div", { class: "row", role: "group", tabindex: -1 }, editor),
     };
+    editor.moveOn = () => this.#moveOn(row);
+    row.element.onkeydown = (event) => {
+      if (event.target !== row.element || event.key !== "Enter") return;
+      event.preventDefault();
+      if (!event.shiftKey) return editor.focus();
+      if (editor instanceof SeedbookCell && !editor.running) void editor.run();
+      this.#moveOn(row);
+    };
     saveCode(editor, id, this.work);
+    if (editor instanceof SeedbookCell) this.#outputs.add(editor, id);
     this.#rows.set(id, row);
     return row;
   }

@@ -4,6 +4,7 @@
  * unclosed <b> in each new paragraph.
  */
 import MarkdownIt from "markdown-it";
+import { FORMULA, findFormulas } from "../formulas/notes";
 import { sanitize } from "../output/sanitize";
 
 /** In elements. */
@@ -17,6 +18,8 @@ const GROWTH = 20;
 const REOPENED_TAG = /<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]/gi;
 /** A few lines of SVG can take minutes to paint, and no count of its elements shows that. */
 const RASTER_PICTURE = /^data:image\/(?:png|jpe?g|gif|webp|avif|bmp)[;,]/i;
+
+type Measured = { html: string | null; parts: number };
 
 class TooLarge extends Error {}
 
@@ -32,6 +35,7 @@ class Allowance {
 }
 
 const markdown = new MarkdownIt({ html: true });
+findFormulas(markdown);
 for (const parser of [markdown.block, markdown.inline]) {
   const { push } = parser.State.prototype;
   parser.State.prototype.push = function (type, tag, nesting) {
@@ -44,12 +48,21 @@ for (const parser of [markdown.block, markdown.inline]) {
  * `html` is null where the text needs more than its share, or than the `room` left on the page.
  * `parts` is what it takes of that room, even then: finding out was as much work.
  */
-export function toHtml(source: string, room: number): { html: string | null; parts: number } {
+export function toHtml(source: string, room: number): Measured {
+  return measured(source, room, (tags) => markdown.render(source, { tags }));
+}
+
+/** The same for any markup. */
+export function measured(
+  source: string,
+  room: number,
+  render = (_: Allowance) => source,
+): Measured {
   const limit = Math.min(source.length + MAX_DEPTH, MAX_CELL_PARTS, room);
   const [tags, parts] = [new Allowance(limit), new Allowance(limit)];
   const growth = () => new Allowance(GROWTH * (source.length + MAX_DEPTH));
   try {
-    const html = markdown.render(source, { tags });
+    const html = render(tags);
     const tagCount = html.split("<").length - 1;
     new Allowance(2 * limit).spend(tagCount);
     growth().spend((html.match(REOPENED_TAG)?.length ?? 0) * tagCount);
@@ -71,6 +84,7 @@ function measure(parent: Element, depth: number, parts: Allowance, characters: A
     // A cell or column that spans many is laid out as many.
     const { colSpan, span } = element as { colSpan?: number; span?: number };
     parts.spend(colSpan ?? span ?? 1);
+    if (element.hasAttribute(FORMULA)) parts.spend(Math.floor(element.textContent.length / 2));
     for (const { name, value } of element.attributes) characters.spend(name.length + value.length);
     measure(element, depth - 1, parts, characters);
   }

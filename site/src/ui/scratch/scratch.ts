@@ -14,7 +14,7 @@ import { SeedbookCell } from "../cell/element";
 import { h } from "../dom";
 import { luckyButton } from "../lucky/workbook";
 import { provideFilesFor } from "../workbook/data-files";
-import { button, fileButton, Messages } from "../workbook/elements";
+import { button, fileButton } from "../workbook/elements";
 import { keepWorkAcrossLanguages, takeCarriedWork } from "../workbook/language-switch";
 import { Marks } from "../workbook/marks";
 import { downloadNotebook } from "../workbook/notebook-download";
@@ -28,11 +28,14 @@ import { CellList } from "./cell-list";
 import { onDroppedFiles } from "./dropped";
 import { FileList } from "./file-list";
 import { type Handover, receiveHandover } from "./handover";
+import { NearbyMessages } from "./nearby-messages";
 import { Notebooks, pageInAddress } from "./notebooks";
 import { Offers } from "./offers";
 import { Projects } from "./projects";
+import { RunAll } from "./run-all";
 import { t } from "./strings";
 import { trashList } from "./trash-list";
+import { Variables } from "./variables";
 
 /** How far the editor's marks look for a seed, so that they stay quick in a long workbook. */
 const NEIGHBOURS = 25;
@@ -53,7 +56,7 @@ export async function setUpScratch(main: HTMLElement): Promise<void> {
 }
 
 class Scratch {
-  readonly #messages = new Messages({ closeLabel: t("scratch.dismiss") });
+  readonly #messages = new NearbyMessages({ closeLabel: t("scratch.dismiss") });
   readonly #cells: CellList;
   readonly #files: FileList;
   readonly #notebooks: Notebooks;
@@ -68,7 +71,8 @@ class Scratch {
     };
   });
   readonly #sources = new Sources();
-  #runningAll = false;
+  readonly #run = new RunAll(() => this.#cells.codeCells);
+  readonly #variables = new Variables();
 
   constructor(
     main: HTMLElement,
@@ -107,13 +111,19 @@ class Scratch {
     );
     main.querySelector(".scratch-cells")?.append(
       this.#cells.element,
-      actions(
-        button(t("scratch.add_code"), () => this.#cells.add("code")),
-        button(t("scratch.add_text"), () => this.#cells.add("text")),
-        this.#cells.undoButton,
+      h(
+        "div",
+        { class: "scratch-foot" },
+        actions(
+          button(t("scratch.add_code"), () => this.#cells.add("code")),
+          button(t("scratch.add_text"), () => this.#cells.add("text")),
+          this.#cells.undoButton,
+        ),
+        this.#messages.element,
       ),
-      this.#messages.element,
+      this.#variables.element,
     );
+    main.querySelector(".scratch")?.append(this.#run.bar);
     main
       .querySelector(".scratch-files")
       ?.append(
@@ -128,6 +138,7 @@ class Scratch {
         restore: (entry) =>
           entry.reason === "cells" ? this.#cells.restore(entry) : this.#files.restore(entry),
         onEmptied: () => {
+          this.#cells.sheet.forgetLostOutputs();
           this.#cells.draw();
           this.#messages.clear();
           this.#files.element.focus();
@@ -137,8 +148,11 @@ class Scratch {
     );
     this.#cells.draw();
 
-    main.addEventListener("seedbook-end", () => this.#runningAll || this.#files.folder.refresh());
     onDroppedFiles(this.#messages, (files) => this.#open(files, { asOwn: true }));
+    main.addEventListener("seedbook-end", () => {
+      void this.#variables.refresh();
+      if (!this.#run.isRunning) void this.#files.folder.refresh();
+    });
     receiveHandover((handover) => this.#receive(handover));
   }
 
@@ -156,18 +170,13 @@ class Scratch {
           ),
         ),
     };
-    const saveNotebook = () => {
-      const cells = filled().map((editor) => ({
-        kind: editor instanceof SeedbookCell ? ("code" as const) : ("text" as const),
-        source: editor.code,
-      }));
-      return downloadNotebook(
+    const saveNotebook = () =>
+      downloadNotebook(
         this.#notebooks.fileName,
-        cells,
+        this.#cells.contents(),
         this.#files.data.all,
         this.#messages,
       );
-    };
     return [
       reportButton(work, report),
       button(workbookText("workbook.notebook"), saveNotebook),
@@ -188,14 +197,7 @@ class Scratch {
   }
 
   async #runAll(): Promise<void> {
-    if (this.#runningAll) return;
-    this.#runningAll = true;
-    for (const cell of this.#cells.codeCells) {
-      if (!cell.isConnected || !cell.code.trim() || (await cell.run()).error === null) continue;
-      cell.scrollIntoView({ block: "nearest" });
-      break;
-    }
-    this.#runningAll = false;
+    await this.#run.run();
     await this.#files.folder.refresh();
   }
 

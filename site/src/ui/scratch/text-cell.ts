@@ -1,4 +1,5 @@
 import { h } from "../dom";
+import { drawFormulas } from "../formulas/notes";
 import { drawOrExplain } from "../output/deferred";
 import { button } from "../workbook/elements";
 import { MAX_PAGE_PARTS, toFragment, toHtml } from "./markdown";
@@ -12,6 +13,8 @@ const onPage = new Set<TextCell>();
 /** Markdown that is shown formatted, and edited as plain text. */
 export class TextCell extends HTMLElement {
   readonly original = "";
+  /** Called after Shift+Enter has ended an edit. */
+  moveOn?: () => void;
   readonly toolbar = h("div", { class: "actions" });
   readonly #view = h("div", { class: "text-view", ondblclick: () => this.focus() });
   readonly #field = h("textarea", {
@@ -29,6 +32,7 @@ export class TextCell extends HTMLElement {
       if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       this.#finish();
+      if (event.shiftKey) this.moveOn?.();
     },
   });
   readonly #toggle = button(t("scratch.text.edit"), () =>
@@ -53,7 +57,10 @@ export class TextCell extends HTMLElement {
   async copy(): Promise<Node> {
     this.#render();
     const html = this.#drawn?.html;
-    return typeof html === "string" ? toFragment(html) : h("pre", { dir: "auto" }, this.code);
+    if (typeof html !== "string") return h("pre", { dir: "auto" }, this.code);
+    const fragment = await toFragment(html);
+    await drawFormulas(fragment);
+    return fragment;
   }
 
   disconnectedCallback(): void {
@@ -96,7 +103,9 @@ export class TextCell extends HTMLElement {
     this.#drawn = drawn;
     void drawOrExplain(this.#view, async () => {
       const content = drawn.html === null ? unformatted(source) : [await toFragment(drawn.html)];
-      if (this.#drawn === drawn) this.#view.replaceChildren(...content);
+      if (this.#drawn !== drawn) return;
+      this.#view.replaceChildren(...content);
+      await drawFormulas(this.#view);
     });
   }
 }

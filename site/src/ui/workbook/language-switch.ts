@@ -3,6 +3,7 @@
  * That is so when storage is blocked, and in browsers that give each file:// page its own.
  */
 import { FileError } from "../../storage/file-error";
+import { OUTPUT_PREFIX } from "../../storage/versions";
 import type { Work } from "../../storage/work";
 import { readWorkFile, writeWorkFile } from "../../storage/work-file";
 import { leaveWithoutAsking } from "./save-status";
@@ -20,7 +21,7 @@ export function keepWorkAcrossLanguages(work: Work, carried: string | undefined)
     const link = (target as Element).closest<HTMLAnchorElement>("a[hreflang]");
     // A link in `main` may be from an imported notebook, and lead anywhere.
     if (!link || link.closest("main") || !isolated()) return;
-    const versions = work.pageVersions();
+    const versions = work.pageVersions().filter(({ key }) => !key.startsWith(OUTPUT_PREFIX));
     const small = versions.filter(({ value }) => !isLargeFile(value));
     const text = encodeURIComponent(writeWorkFile(work.course, small));
     if (text.length > MAX_LENGTH) return;

@@ -8,13 +8,16 @@ import { t } from "./strings";
 /** Saves cells as an .ipynb. All of the student's files go inside: code can compute a name. */
 export async function downloadNotebook(
   name: string,
-  cells: OutgoingCell[],
+  outgoing: OutgoingCell[] | Promise<OutgoingCell[]>,
   ownFiles: NamedFile[],
   messages: Messages,
 ): Promise<void> {
-  const code = cells.flatMap(({ kind, source }) => (kind === "code" ? source : [])).join("\n");
+  let cells: OutgoingCell[];
+  let code: string;
   let courseFiles: NamedFile[];
   try {
+    cells = await outgoing;
+    code = cells.flatMap(({ kind, source }) => (kind === "code" ? source : [])).join("\n");
     courseFiles = await courseFilesFor(code, ownFiles);
   } catch (error) {
     return messages.show("danger", explainMissing(error as Error));

@@ -10,6 +10,9 @@ export function saveStatus(work: Work): HTMLElement {
   // Pinned to the window: storage can fill up while the student is far down the page.
   const banner = h("div", { class: "not-saving", role: "alert" });
   document.body.append(banner);
+  new ResizeObserver(() =>
+    document.body.style.setProperty("--not-saving-height", `${banner.offsetHeight}px`),
+  ).observe(banner);
 
   let shown: string | undefined;
   const update = () => {
