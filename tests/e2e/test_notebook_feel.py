@@ -140,6 +140,7 @@ def test_notes_draw_formulas_and_follow_links_to_headings(scratch, course):
         "<center>$$y^2$$</center>": "y2",
     }
     undrawn = ["$\\nothing{*a*}$", "$\\def\\a{bb}\\a$", "$\\href{javascript:1}{a}$"]
+    undrawn.append("$$\\begin{alignat}{999999999}a\\end{alignat}$$")
     far = ["line\n\n" * 60 + end for end in ["## Sonuç: 種", '<a id="here"></a>anchored', ""]]
     cells = [("text", text) for text in [*drawn, *undrawn, *far]]
     choose(scratch, "Open .ipynb", "b.ipynb", notebook(*cells))

@@ -40,6 +40,38 @@ test("NaN in a stored output does not keep a notebook shut", () => {
   ]);
 });
 
+test("stored outputs are read as text, pictures and tables, and within limits", () => {
+  const display = (data: object) => ({ output_type: "execute_result", data });
+  const resultOf = (...outputs: unknown[]) =>
+    readNotebook(notebook([{ ...code("x"), outputs }])).cells[0].result;
+  const table = '<table class="dataframe">';
+  assert.deepEqual(
+    resultOf(
+      { output_type: "stream", name: "stderr", text: ["a\n", "b"] },
+      display({ "image/png": "AA\nAA", "text/plain": "<Figure>" }),
+      display({ "image/svg+xml": "<svg/>", "text/plain": "graph" }),
+      display({ "text/html": table, "text/plain": "0 1" }),
+      display({ "text/html": "<style>…", "text/plain": "SVC()" }),
+      display({ "application/javascript": "alert(1)" }),
+      null,
+      { output_type: "error", ename: "E", evalue: 1, traceback: ["\x1b[0;31mat", "E"] },
+    ),
+    {
+      outputs: [
+        { kind: "stderr", text: "a\nb" },
+        { kind: "image", mime: "image/png", data: "AAAA", alt: "" },
+        { kind: "text", text: "graph" },
+        { kind: "html", html: table },
+        { kind: "text", text: "SVC()" },
+      ],
+      error: { type: "E", message: "", traceback: "at\nE", line: null },
+    },
+  );
+  const flood = resultOf(...Array(6000).fill({ output_type: "stream", text: "x".repeat(1000) }));
+  assert.equal(flood.outputs.length, 5001);
+  assert.ok(flood.outputs.reduce((sum, { text }) => sum + text.length, 0) < 2_100_000);
+});
+
 test("each kind of wrong file is named", () => {
   const cases = {
     not_notebook: sample.slice(0, -1),

@@ -70,6 +70,11 @@ const STEPS: Record<string, Step> = {
     const [id] = sheet.insertAfter(pick(sheet.places, at).id, { kind, source: day.fresh() });
     day.kinds.set(id, kind);
   },
+  run(_, tab, at) {
+    const { id } = pick(tab.sheet.places, at);
+    const outputs = [{ kind: "stdout", text: `of ${tab.cell(id).code}` }];
+    tab.sheet.outputs.put(id, { code: tab.cell(id).code, outputs, error: null, isFromFile: false });
+  },
   move: (_, { sheet }, at) => sheet.move(pick(sheet.places, at).id, at % 3 ? 1 : -1),
   deleteCell: (_, { sheet }, at) => sheet.delete([pick(sheet.places, at).id]),
   deleteAll: (_, { sheet }) => sheet.delete(sheet.places.map(({ id }) => id)),
@@ -120,7 +125,7 @@ const STEPS: Record<string, Step> = {
   },
   async exportWork(day, { work }) {
     const file = writeWorkFile(COURSE, await day.finish(work.courseVersions()));
-    assert.doesNotMatch(file, /"undo:/);
+    assert.doesNotMatch(file, /"(undo|output):/);
     day.exports.push(file);
   },
   async importWork(day, tab, at) {
@@ -177,6 +182,10 @@ async function live(steps: Record<string, Step>, plan: [string, number, number][
     [...day.owed].filter((content) => !found.has(content)),
     [],
   );
+  for (const { id } of reloaded.cells) {
+    const kept = day.tabs[0].sheet.outputs.get(id);
+    if (kept) assert.equal(kept.outputs[0].text, `of ${kept.code}`);
+  }
   if (!day.wasFull)
     for (const { id, kind } of reloaded.cells) assert.equal(kind, day.kinds.get(id) ?? "code");
 }
@@ -222,6 +231,30 @@ test("the trash keeps the latest deletions, and a file as it was before code fir
     sheet.delete(sheet.append([{ kind: "code", source: `<${number}>` }]));
   const left = contentsIn(trash.all);
   assert.deepEqual([left.length, left[0], left.at(-1)], [100, "<100>", "<1>"]);
+});
+
+test("outputs are kept within their limits, while their cells can come back and there is room", async () => {
+  const disk = new SharedDisk();
+  const { sheet, trash, work } = await Tab.open(disk);
+  const cell = (megabytes: number) => ({
+    kind: "code",
+    source: "x",
+    result: { outputs: [{ kind: "stdout", text: "x".repeat(megabytes * 1e6) }], error: null },
+  });
+  const ids = sheet.append([6, 4, 4, 4, 4, 4, 4, 4, 4, 1].map(cell));
+  const tooLarge = ids.flatMap((id, at) => (sheet.outputs.get(id).isTooLarge ? at : []));
+  assert.deepEqual(tooLarge, [0, 8]);
+
+  sheet.delete([ids[1]]);
+  trash.forget([sheet.delete([ids[2]])]);
+  await disk.settle();
+  const reloaded = (await Tab.open(disk)).sheet.outputs;
+  assert.deepEqual([Boolean(reloaded.get(ids[1])), reloaded.get(ids[2])], [true, undefined]);
+
+  disk.isFull = true;
+  sheet.outputs.put(ids[3], { ...cell(1).result, code: "x", isFromFile: false });
+  await disk.settle();
+  assert.deepEqual([work.keys("output:"), work.problem], [[], undefined]);
 });
 
 test("an import with more cells than a page can show is refused whole", async () => {

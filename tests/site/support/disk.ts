@@ -1,7 +1,7 @@
 import type { Address, Disk } from "../../../site/src/storage/database";
 import type { Version } from "../../../site/src/storage/versions";
 
-type Connection = { answers: (() => void)[]; hasNews: boolean; onChange?: () => void };
+type Connection = { answers: (() => void)[]; hasNews: boolean; listeners: (() => void)[] };
 
 const idle = () => new Promise((resolve) => setImmediate(resolve));
 
@@ -17,7 +17,7 @@ export class SharedDisk {
   readonly #connections = new Set<Connection>();
 
   connect(): { disk: Disk; answer(): Promise<void>; hear(): Promise<void>; close(): void } {
-    const own: Connection = { answers: [], hasNews: false };
+    const own: Connection = { answers: [], hasNews: false, listeners: [] };
     this.#connections.add(own);
     const request = <T>(act: () => T) => {
       const result = new Promise<T>((resolve) => resolve(structuredClone(act())));
@@ -31,7 +31,7 @@ export class SharedDisk {
         readPage: (_, page) => request(() => all().filter((version) => version.page === page)),
         write: (added, removed = []) => request(() => this.#write(added, removed)),
         joinTabs: (_course, _page, onChange) => {
-          own.onChange = onChange;
+          own.listeners.push(onChange);
           return () => {
             for (const other of this.#connections) if (other !== own) other.hasNews = true;
           };
@@ -62,7 +62,7 @@ export class SharedDisk {
   }
 
   async #hear(connection: Connection): Promise<void> {
-    if (connection.hasNews) connection.onChange?.();
+    if (connection.hasNews) for (const listener of connection.listeners) listener();
     connection.hasNews = false;
     await idle();
   }

@@ -106,4 +106,4 @@ def _summary(docstring: str, name: str) -> str:
 def _about_parameter(docstring: str, name: str) -> str:
     """Its entry under Parameters, in the style that NumPy, pandas and scikit-learn share."""
     entry = re.search(rf"^(\**{re.escape(name)} ?:.*)((?:\n +.+)*)", docstring, re.MULTILINE)
-    return f"{entry[1]}\n{' '.join(entry[2].split())}" if name and entry else ""
+    return "\n".join(" ".join(part.split()) for part in entry.groups()) if name and entry else ""

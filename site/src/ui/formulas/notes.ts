@@ -19,7 +19,7 @@ const INLINE = String.raw`(?<![\d\\])\$(?:\\[^]|[^\\$\x60]){1,${MAX_LENGTH}}\$(?
 const BLOCK_AHEAD = new RegExp(`(?:${DISPLAY})(?=[ \\t]*(?:\\n|$))`, "y");
 const FORMULA_AHEAD = new RegExp(`${DISPLAY}|${INLINE}`, "y");
 const TAG_OR_FORMULA = new RegExp(
-  `<[a-z/][^<>$]*>|<[a-z][^<>]*=[^<>]*>|${DISPLAY}|${INLINE}`,
+  `<[a-z/][^<>]*>|${DISPLAY}|${INLINE}`,
   "gi",
 );
 

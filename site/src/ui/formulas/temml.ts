@@ -3,6 +3,8 @@ import styles from "../../../styles/formulas.css";
 
 /** A few definitions can expand to millions of symbols. */
 const DEFINITION = /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-zA-Z])/;
+/** `\begin{alignat}{N}` makes N columns. An environment that is not plainly named may be that one. */
+const MANY_COLUMNS = /\\begin(?!\s*\{[a-zA-Z]+(?:(?<!at)\*?\}|\*?\}\s*\{\d\}))/;
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(styles);
@@ -10,7 +12,7 @@ document.adoptedStyleSheets.push(sheet);
 
 /** Nothing for a formula that cannot be drawn. */
 export function drawFormula(tex: string, displayMode: boolean): Element | undefined {
-  if (DEFINITION.test(tex)) return undefined;
+  if (DEFINITION.test(tex) || MANY_COLUMNS.test(tex)) return undefined;
   const place = document.createElement("span");
   // Temml keeps to LaTeX, which has replaced eqnarray. MathJax, and so many notebooks, has not.
   const modern = tex.replace(/(?<=\\(?:begin|end)\{)eqnarray(?=\*?\})/g, "align");
