@@ -63,7 +63,7 @@ def test_outputs_outlast_a_reload_and_go_into_the_notebook_file(scratch):
 
 def test_a_strangers_outputs_are_shown_inert_and_stay_out_of_reports(scratch, course):
     markup = (
-        f'<table class="dataframe"><tr><td>0.99<img src="{course.url}leak.png" onerror="self.ran=1">'
+        f'<table class="dataframe"><tr><td>0.99<img src="{course.url}leak.png" onerror="ran=1">'
         '</table><script>self.ran = 1</script><button class="button">Press</button>'
         '<p style="position: fixed; inset: 0">cover</p>'
     )

@@ -4,7 +4,7 @@ import re
 from typing import Any, TypedDict
 
 import jedi
-from parso import split_lines
+from parso.utils import split_lines
 
 MOST_NAMES = 1000
 DOCUMENTATION_CHARACTERS = 4000

@@ -18,10 +18,7 @@ const INLINE = String.raw`(?<![\d\\])\$(?:\\[^]|[^\\$\x60]){1,${MAX_LENGTH}}\$(?
 
 const BLOCK_AHEAD = new RegExp(`(?:${DISPLAY})(?=[ \\t]*(?:\\n|$))`, "y");
 const FORMULA_AHEAD = new RegExp(`${DISPLAY}|${INLINE}`, "y");
-const TAG_OR_FORMULA = new RegExp(
-  `<[a-z/][^<>]*>|${DISPLAY}|${INLINE}`,
-  "gi",
-);
+const TAG_OR_FORMULA = new RegExp(`<[a-z/][^<>]*>|${DISPLAY}|${INLINE}`, "gi");
 
 const loadTemml = onDemand<typeof drawFormula>("formulas");
 
