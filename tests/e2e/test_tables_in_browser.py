@@ -3,7 +3,9 @@
 import inspect
 import json
 from base64 import b64encode
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from seedbook import inspect_table
@@ -49,3 +51,27 @@ def test_the_browser_and_a_desktop_agree(cell_page, tmp_path):
     assert [fix["id"] for fix in experiment["fixes"]] == ["id:id", "date:day", "duplicates"]
     replayed = replay_on(parse_sweep(found["record"]), Dataset.from_reading(inspect_table(data)))
     assert replayed.status == "exact"
+
+
+def test_questions_free_text_and_other_formats_agree_too(cell_page):
+    random, herd = np.random.default_rng(0), np.arange(120) // 6
+    table = pd.DataFrame(random.normal(size=(20, 2))[herd] + random.normal(0, 0.05, (120, 2)))
+    table = table.add_prefix("m").assign(
+        name=[f"h{number}_{at % 6}" for at, number in enumerate(herd)],
+        ticket=50_200_000_000 + random.choice(40_000, 120, replace=False),
+        note=["".join(random.choice(["元気", "食欲", "咳が", "良好"], 8)) for _ in herd],
+        kind=random.permutation(["low", "high"] * 10)[herd],
+    )
+    xls = (Path(__file__).parents[1] / "fixtures/harvest.xls").read_bytes()
+    arff = b"@relation r\n@attribute a {x, y}\n@attribute n numeric\n@data\nx,1\ny,2\n"
+    files = [b64encode(each).decode() for each in (table.to_csv(index=False).encode(), xls, arff)]
+
+    code = f"{inspect.getsource(study)}\nimport json\nprint(json.dumps(study({files!r})))"
+    (tables, plan, _), (here, planned, _) = (
+        json.loads(printed(cell_page, code))["same"],
+        study(files)["same"],
+    )
+    assert (tables, plan["fixes"]) == (here, planned["fixes"])
+    assert [fix["id"] for fix in plan["fixes"]] == ["text:note", "id:name", "serial:ticket"]
+    mixed, apart = plan["questions"][0]["answers"]
+    assert mixed["score"] > 0.9 > 0.75 > apart["score"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, StandardScaler
 
 from seedbook.errors import SeedbookError
 from seedbook.estimators.isolation import IN_BROWSER
@@ -117,7 +117,9 @@ class Encoding:
             alternate_sign=False,
             norm=None,
         )
-        return Pipeline([("count", count), ("weigh", TfidfTransformer(sublinear_tf=True))])
+        weigh = TfidfTransformer(sublinear_tf=True)
+        # Weights are tiny beside scaled numbers, so a penalised model would hardly use them.
+        return Pipeline([("count", count), ("weigh", weigh), ("scale", MaxAbsScaler())])
 
 
 def build_pipeline(model: Model, task: Task, encoding: Encoding) -> Any:

@@ -100,7 +100,7 @@ def find_units(screening: Screening, setup: Setup, X: Any, y: Any) -> NDArray[An
     twins = row_identities(X, y)
     if not (copies := rows - int(twins.max()) - 1):
         return None
-    if _repeat_by_chance(screening.features):
+    if not screening.prose and _repeat_by_chance(screening.features):
         screening.notes.append(("lab.note.natural_twins", {"count": copies}))
         return None
     return twins if screening.fix("duplicates", count=copies) else None

@@ -148,6 +148,11 @@ def test_free_text_is_learned_saved_replayed_and_exported(table, model, tmp_path
     assert (parse_model(outcome.model_file()).predict(table) == table["kind"]).mean() > 0.9
 
 
+def test_copies_of_a_message_stay_on_one_side():
+    table = messages("win prize free cash", "call today lunch home soon", " ").drop(columns="hour")
+    assert "duplicates" in fixes(experiment(pd.concat([table, table[:20]])))
+
+
 def test_names_are_no_free_text():
     names = [f"Family{n}, Mrs. Given Second (Born {n})" for n in range(ROWS)]
     assert fixes(experiment(TABLE.assign(who=names))) == ["id:who"]
