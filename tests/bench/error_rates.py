@@ -16,6 +16,7 @@ from support.populations import BETTER, EQUAL, Amounts, Classes
 
 HEADER = ("Case", "Measure", "Seedbook", "Target")
 SAMPLES = 200
+FACTORS = ("split", "seed")
 
 NEIGHBOURS, RIDGE = KNeighborsClassifier(), Ridge()
 ONE_SEED, STRATIFIED = {"model_seeds": 1}, {"stratify": True}
@@ -107,14 +108,13 @@ def _intervals():
         yield Rate(name, "Mean covered or withheld", found.covered + found.withheld, at_least=0.9)
         if found.withheld:
             yield Rate(name, "Withheld", found.withheld)
-    for name, case, widest in [
-        ("Extra tree", EXTRA_TREE, 1.25),
-        ("Tree", TREE, 1.25),
-        ("Full tree, n = 60", FULL_TREE, None),
-        ("Full tree, near 0.96", replace(EASY, model=FULL_TREE.model), None),
-        ("Full tree, 10% minority", replace(RARE, model=FULL_TREE.model), None),
-    ]:
-        for factor, found in zip(("split", "seed"), rates.sd_intervals(case, 5), strict=True):
+    for name, case in {"Extra tree": EXTRA_TREE, "Tree": TREE}.items():
+        for factor, found in zip(FACTORS, rates.sd_intervals(case, 5), strict=True):
             yield Rate(name, f"SD of the {factor} covered", found.covered, at_least=0.9)
-            if widest:
-                yield Rate(name, "Width", found.width, at_most=widest)
+            yield Rate(name, "Width", found.width, at_most=1.25)
+    for name, case in {"n = 60": FULL_TREE, "near 0.96": EASY, "10% minority": RARE}.items():
+        for bare in (False, True):
+            found = rates.sd_intervals(replace(case, model=FULL_TREE.model), 5, bare)
+            for factor, sd in zip(FACTORS, found, strict=True):
+                title = f"Full tree, {name}{', bare scores' * bare}"
+                yield Rate(title, f"SD of the {factor} covered", sd.covered, at_least=0.9)

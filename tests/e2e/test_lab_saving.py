@@ -219,7 +219,7 @@ def test_stored_links_open_and_bad_ones_are_explained_with_storage_blocked(new_c
 
     for address, cause in [
         (site.url + lab.LAB + sample[:-9], "incomplete or damaged"),
-        (lab.link(site, version=2), "newer Seedbook"),
+        (lab.link(site, version=99), "newer Seedbook"),
         (lab.link(site, dataset="../wine"), "dataset cannot be"),
         (lab.link(site, dataset="wine", models=[{"name": "os.system"}]), "model cannot be"),
     ]:

@@ -82,17 +82,24 @@ def mean_intervals(case, samples, fits=300):
     return Intervals.of(results)
 
 
-def sd_intervals(case, tables):
+def sd_intervals(case, tables, bare=False):
     """For the split and the model seed: parts of 5 x 5 against the whole of a 30 x 30 grid."""
     rng, results = np.random.default_rng(0), ([], [])
     for X, y in case.samples(tables):
-        whole = case.sweep(X, y, ONE, split_seeds=30, model_seeds=30).scores
+        whole = case.sweep(X, y, ONE, split_seeds=30, model_seeds=30)
         for _ in range(100):
-            part = whole[np.ix_(rng.choice(30, 5, replace=False), rng.choice(30, 5, replace=False))]
-            anova, found = Anova(part), sb.variance_sources(sb.Sweep.from_scores(part))
+            chosen = np.ix_(*(rng.choice(30, 5, replace=False) for _ in range(2)))
+            part = whole.with_runs(
+                whole.runs[at] for at in np.arange(900).reshape(30, 30)[chosen].flat
+            )
+            grid = whole.scores[chosen]
+            anova, found = (
+                Anova(grid),
+                sb.variance_sources(sb.Sweep.from_scores(grid) if bare else part),
+            )
             for axis, sd in enumerate(found.only.values()):
                 textbook = np.ptp(np.sqrt(anova.interval(anova.alone(axis))))
-                truth = np.sqrt(whole.var(axis=axis, ddof=1).mean())
+                truth = np.sqrt(whole.scores.var(axis=axis, ddof=1).mean())
                 results[axis].append((sd.low, sd.high, truth, textbook))
     return tuple(map(Intervals.of, results))
 

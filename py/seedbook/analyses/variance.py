@@ -9,6 +9,7 @@ from seedbook.analyses.evidence import scores_of
 from seedbook.core.runs import Run
 from seedbook.core.table import RunTable
 from seedbook.errors import SeedbookError
+from seedbook.estimators.describing import final_path
 from seedbook.frozen import FrozenDict, read_only
 from seedbook.i18n import t
 from seedbook.present.charts.crossed import crossed_heat_map
@@ -18,7 +19,7 @@ from seedbook.present.view import Chart, Result, Table, View
 from seedbook.present.wording import amount, between, metric_name, versions_used
 from seedbook.statistics.anova import Anova, Weights
 from seedbook.statistics.influence import row_step
-from seedbook.statistics.spread import Floats, least_step
+from seedbook.statistics.spread import Floats, telling_step
 from seedbook.statistics.tails import rests_on_few_rows
 
 _FEWEST_LEVELS = 3
@@ -157,6 +158,14 @@ class VarianceSources(Result):
         )
 
 
+def _seed_is_idle(sweep: RunTable) -> bool:
+    """A tree's seed breaks ties, which other splits may have even if these have none."""
+    model = final_path(sweep.provenance.get("model"))[1]
+    kind = str(model.get("class")) if isinstance(model, dict) else ""
+    has_trees = kind.startswith(("sklearn.tree.", "sklearn.ensemble."))
+    return sweep.data is not None and facts.seed_had_no_effect(sweep) and not has_trees
+
+
 def variance_sources(sweep: RunTable) -> VarianceSources:
     """Tell apart the factors of a sweep that crosses at least two. 10 x 10 is a good size."""
     facts.check_sweep(sweep, "variance_sources")
@@ -177,7 +186,7 @@ def variance_sources(sweep: RunTable) -> VarianceSources:
         withheld = t("variance.note.no_intervals")
     elif answers and not answers.n_classes and rests_on_few_rows(answers):
         withheld = t("variance.note.long_tail")
-    step = max(least_step(grid), row_step(answers) if answers else 0.0)
+    step = (row_step(answers) if answers else 0.0) or telling_step(grid)
 
     def estimate(weights: Weights) -> Estimate:
         return Estimate(
@@ -185,7 +194,7 @@ def variance_sources(sweep: RunTable) -> VarianceSources:
         )
 
     def alone(factor: str, axis: int) -> Estimate:
-        is_inert = factor != "split" and answers is not None and facts.seed_had_no_effect(sweep)
+        is_inert = factor != "split" and _seed_is_idle(sweep)
         ends = (None, None) if withheld else anova.alone_interval(axis, 0.0 if is_inert else step)
         return Estimate(anova.value(anova.alone(axis)), *ends).root()
 

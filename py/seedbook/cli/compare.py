@@ -52,7 +52,7 @@ def compare(
 
     Give one table with a row for each run (methods, seeds and data sets), as Weights & Biases or
     MLflow export it. Or give records, saved by the Lab, by `seedbook sweep --save` or by
-    `sweep.save`, which must share their data, splits and metric.
+    `sweep.save`, which must share their rows, splits and metric.
     """
     for path in filter(None, (latex, chart)):
         if path.resolve() in (Path(name).resolve() for name in files):

@@ -32,6 +32,15 @@ def least_step(*scores: Floats) -> float:
     return float(min(steps[steps > rounding], default=0.0))
 
 
+def telling_step(grid: Floats) -> float:
+    """How far one test row can move a score, as far as scores alone show.
+
+    Where all of a split's seeds tie, scores move in jumps, and the widest is a rare class's row.
+    """
+    has_tie = (np.ptp(grid.reshape(len(grid), -1), axis=1) == 0).any()
+    return float(np.diff(np.unique(grid)).max(initial=0.0)) if has_tie else least_step(grid)
+
+
 def expected_maximum(values: Floats, k: int) -> float:
     """The mean, over all sets of k values, of the largest."""
     n = len(values)

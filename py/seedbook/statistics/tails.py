@@ -42,7 +42,10 @@ def lean_of(contributions: Floats) -> float:
     if not (largest := float(np.abs(contributions).max())):
         return 0.0
     scaled = contributions / largest
-    return largest * float((scaled**3).sum() / (scaled @ scaled))
+    lean = float((scaled**3).sum() / (scaled @ scaled))
+    # A few groups look skewed by chance: a skewness has a standard error of sqrt(6 / n).
+    by_chance = math.sqrt(6 * (scaled @ scaled)) / len(scaled)
+    return largest * math.copysign(max(0.0, abs(lean) - by_chance), lean)
 
 
 def beyond_the_worst(answers: Answers) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier, ExtraTreeRegressor
 
 import seedbook as sb
 from seedbook.statistics.answers import Answers
@@ -95,6 +95,13 @@ def test_a_winner_can_be_named_without_an_interval():
     assert (result.verdict, result.low) == ("a_better", None)
     assert "interval" not in result.view().sentence
     assert result.withheld in result.view().notes
+
+
+def test_a_trees_seed_may_matter_on_splits_that_were_not_tried():
+    X, y = APART
+    tree = sweep(DecisionTreeClassifier(), (X[:, :1], y), model_seeds=3)
+    sd = sb.variance_sources(tree).only["model"]
+    assert sd.value == sd.low == 0 < sd.high
 
 
 def test_a_long_tail_withholds_the_intervals_of_the_sds():

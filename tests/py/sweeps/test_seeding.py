@@ -68,7 +68,7 @@ def test_a_searchs_splitter_is_copied_and_seeded():
     assert folds.random_state is None
     assert (
         "cv.random_state"
-        not in plan_estimator(sb.Sweep, search.set_params(cv=KFold(2)), X, y).sweep.seeds[0]
+        not in plan_estimator(sb.Sweep, search.set_params(cv=KFold(2)), X, y).table.seeds[0]
     )
 
 
