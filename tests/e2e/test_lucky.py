@@ -211,3 +211,5 @@ def test_the_workbook_keeps_its_variables_and_files_and_finished_runs(workbook):
     expect(outdated).to_be_visible()
     page.keyboard.press("Control+z")
     expect(outdated).to_be_hidden()
+    panel.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("button", name="Is my notebook lucky?")).to_be_focused()

@@ -20,6 +20,8 @@ export class Panel {
   readonly #heading = h("h2", { tabindex: -1 }, t("lucky.title"));
   readonly #body = h("div", { class: "stack" });
   readonly #element: HTMLElement;
+  /** What had the keyboard before the panel opened. */
+  #opener?: HTMLElement;
   #open?: { inquiry: Inquiry; draw(): void; run(): void; end(): void };
 
   /** `tools` stand beside the title. */
@@ -31,6 +33,7 @@ export class Panel {
       this.#element.hidden = true;
       python.rest();
       onClose();
+      this.#opener?.focus();
     };
     this.#element = h(
       "section",
@@ -70,6 +73,7 @@ export class Panel {
   }
 
   #comeIntoView(): void {
+    if (this.#element.hidden) this.#opener = document.activeElement as HTMLElement;
     this.#element.hidden = false;
     this.#heading.focus({ preventScroll: true });
     this.#element.scrollIntoView({ block: "start" });

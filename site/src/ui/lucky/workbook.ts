@@ -4,12 +4,13 @@ import type { SeedbookCell } from "../cell/element";
 import type { FileList } from "../scratch/file-list";
 import { t } from "../scratch/strings";
 import { courseFilesFor } from "../workbook/data-files";
-import { button } from "../workbook/elements";
+import { button, type Messages } from "../workbook/elements";
 import { luckyFor } from "./door";
 import type { Source } from "./inquiry";
 
 type Workbook = {
   name(): string;
+  messages: Messages;
   cells(): SeedbookCell[];
   files: Pick<FileList, "data" | "folder">;
 };
@@ -22,7 +23,12 @@ export function luckyButton(main: HTMLElement, work: Work, workbook: Workbook): 
   // Every edit is saved, whether it is to a cell, to their order or to a file.
   work.onStatus(changed);
   work.onChange(changed);
-  return button(t("scratch.lucky"), ask, "primary");
+  const onClick = () => {
+    // A message would cover the chart.
+    workbook.messages.clear();
+    void ask();
+  };
+  return button(t("scratch.lucky"), onClick, "primary");
 }
 
 function sourceOf(workbook: Workbook): Source {

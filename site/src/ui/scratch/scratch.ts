@@ -86,6 +86,7 @@ class Scratch {
         name: () => this.#notebooks.fileName,
         cells: () => this.#cells.codeCells,
         files: this.#files,
+        messages: this.#messages,
       }),
     );
     main.querySelector(".scratch-cells")?.append(
