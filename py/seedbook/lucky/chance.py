@@ -34,6 +34,8 @@ _PICKS_ROWS = (
 )
 _UNIFORM = ("rand", "random", "random_sample", "uniform")
 _TORCH_DRAWS = ("rand", "randn", "randint", "randperm", "normal", "randn_like", "random_split")
+#: Without a seed, these use the same one every time.
+_BOOSTERS = ("lightgbm", "xgboost", "catboost")
 _MOST_LISTED = 100
 
 
@@ -62,8 +64,10 @@ class Progress:
     calls: Counter[str] = field(default_factory=Counter)
     #: By place, the seeds that it got in place of its own.
     given: dict[str, list[int]] = field(default_factory=dict)
-    #: By place, the last seed that was written there.
+    #: By place, the last seed that was written there. An unseeded split counts down from -1.
     latest: dict[str, int] = field(default_factory=dict)
+    #: The places that had no seed, by the one that they were lent.
+    invented: dict[int, str] = field(default_factory=dict)
     #: By the position of the global generators, the unseeded split that first met them there.
     positions: dict[int, str] = field(default_factory=dict)
     #: Rows have been split, and no score has followed yet.
@@ -99,6 +103,8 @@ class Seeder:
         is_own_code = module == "__main__" or hasattr(sys.modules.get(module), "__seen__")
         if is_own_code or not module:
             return None
+        if name in ("train", "cv") and module.startswith(_BOOSTERS):
+            return self._seed_booster
         takes_seed = _seed_parameter(function, {}) or name in ("set_params", "rvs")
         return self._seed_call if takes_seed or isinstance(function, type) else None
 
@@ -138,8 +144,23 @@ class Seeder:
                     found.twin = self.progress.positions.setdefault(
                         generators.global_position(), place.id
                     )
-            seed = self._seed_for(place, seed, is_repeatable=source is not None)
+            lent = getattr(getattr(function, "__self__", None), parameter, None)
+            if seed is not None and is_integer(lent) and lent in self.progress.invented:
+                self.progress.found[self.progress.invented[lent]].is_unseeded = False
+            is_repeatable = source is not None or module.startswith(_BOOSTERS)
+            seed = self._seed_for(place, seed, is_repeatable=is_repeatable)
             args, kwargs = _with_argument(function, args, kwargs, parameter, seed)
+        return function(*args, **kwargs)
+
+    def _seed_booster(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Its seed is among the parameters in a dictionary."""
+        params = (_by_name(function, args) | kwargs).get("params")
+        if isinstance(params, dict):
+            name = next((name for name in OWN_SEEDS if name in params), "seed")
+            place = self._place(site, function.__name__, "model", written=params.get(name))
+            if (seed := self._seed_for(place, params.get(name), is_repeatable=True)) is not None:
+                params = {**params, name: int(seed)}
+                args, kwargs = _with_argument(function, args, kwargs, "params", params)
         return function(*args, **kwargs)
 
     def _seed_generator(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -164,7 +185,11 @@ class Seeder:
         if not generators.is_generator(generator):
             given = (each for each in (*args, *kwargs.values()) if generators.is_generator(each))
             generator = next(given, generators.torch_generator())
-        role: Role = "model" if site.is_in_model or isinstance(function, type) else "data"
+        role: Role = "model" if site.is_in_class or isinstance(function, type) else "data"
+        if role == "data" and site.sets_weights:
+            role = "model"
+            # Before a split, they are the true weights of made-up data.
+            self.progress.picked += [f"{site.id}:{name}"] * (not self.progress.is_training)
         is_mask = name in _UNIFORM and site.is_compared
         if role == "data" and (name in _PICKS_ROWS or is_mask or kwargs.get("replace") is False):
             role = self._role_of_picking(site, name)
@@ -186,7 +211,7 @@ class Seeder:
         return "split"
 
     def _role_of_picking(self, site: Site, name: str) -> Role:
-        if site.is_in_model or self.progress.is_training:
+        if site.is_in_class or self.progress.is_training:
             return "model"
         self.progress.picked.append(f"{site.id}:{name}")
         return "split"
@@ -233,13 +258,15 @@ class Seeder:
             return written
         turn = progress.calls[place.id]
         progress.calls[place.id] += 1
-        progress.latest |= {} if written is None else {place.id: int(written)}
+        if written is not None or place.role == "split":
+            progress.latest[place.id] = -1 - turn if written is None else int(written)
         if level is None or place.is_idle:
             if written is not None or is_repeatable:
                 return written
             # Any draw is the notebook's own. This one can be made again.
             progress.found[place.id].is_unseeded = not place.is_unsure
-            return derived_seed(turn, place.id)
+            progress.invented[invented := derived_seed(turn, place.id)] = place.id
+            return invented
         first = self._first[place.role]
         if written is None:
             id = place.twin or place.id

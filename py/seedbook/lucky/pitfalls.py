@@ -55,17 +55,26 @@ def keeps_best_seed(
     best = choose(turn.value for turn in turns)
     shared = set.intersection(*(set(turn.seeds) for turn in turns))
     lucky = {seed for turn in turns if turn.value == best for seed in turn.seeds} - shared
-    start = turns[0].statement
-    names, words = set(statements[start].sets | statements[start].alters), set[str]()
-    for statement in statements[start:]:
-        if statement is statements[start] or names & statement.reads:
-            names |= statement.sets
-            words |= set(_words(statement.node))
+    names, words = _uses(start := turns[0].statement, statements)
     # After the loop, the last turn's seed is only left over.
     later = [s for s in scores if s.statement > start and not s.loop and s.seeds != turns[-1].seeds]
     is_used_again = any(lucky & set(score.seeds) for score in later)
     is_named = any(map(_BEST_SEED.search, names))
     return bool(words & _SELECTS and (is_used_again or is_named or not words & _AVERAGES))
+
+
+def is_averaged(turns: list[Score], statements: Sequence[Statement]) -> bool:
+    return bool(_uses(turns[0].statement, statements)[1] & _AVERAGES)
+
+
+def _uses(start: int, statements: Sequence[Statement]) -> tuple[set[str], set[str]]:
+    """The names that a statement's results flow into, and the words of the code on the way."""
+    names, words = set(statements[start].sets | statements[start].alters), set[str]()
+    for statement in statements[start:]:
+        if statement is statements[start] or names & statement.reads:
+            names |= statement.sets
+            words |= set(_words(statement.node))
+    return names, words
 
 
 def _words(statement: ast.AST) -> Iterator[str]:
@@ -104,21 +113,32 @@ def _learns_from_targets(
     return None
 
 
+def _columns_kept(fit: Fit) -> int | None:
+    """By a selector that stands alone."""
+    with suppress(Exception):
+        return int(fit.model.get_support().sum())
+    return None
+
+
 def _leaks(
     fit: Fit, kind: Any, part: Any, scores: list[Score], found: Findings
 ) -> Iterator[Pitfall]:
     seen = fit.resampled or (fit.rows and len(fit.rows))
     is_on_test_rows = any(fit.rows == division.test for division in found.divisions)
-    kept = None
-    if kind == "selector" and part is fit.model:
-        kept = int(part.get_support().sum())
-        if kept == len(part.get_support()):
-            return
-    for score, (fits_before, width) in zip(scores, found.context, strict=True):
-        if not (score.held_out and fits_before > fit.number and score.n_train and score.n_test):
+    kept = _columns_kept(fit)
+    if kept is not None and kept == len(part.get_support()):
+        return
+    rivals = [f.number for f in found.fits[fit.number + 1 :] if kept and _columns_kept(f) == kept]
+    until = min(rivals, default=len(found.fits))
+    for score in scores:
+        if not (score.held_out and score.n_train and score.n_test):
             continue
-        is_tested = round(score.n_test if is_on_test_rows else score.n_train + score.n_test) == seen
+        sizes = [score.n_test if is_on_test_rows else score.n_train + score.n_test]
+        sizes += [
+            len((d.within or d).whole) for d in found.divisions if len(d.test) == score.n_test
+        ]
         # A selector that only ranks the columns for the reader changes no model.
-        if is_tested and kept in (None, width):
+        is_used = kept in (None, score.width) and fit.number < score.fits_before <= until
+        if is_used and any(round(size) == seen for size in sizes):
             yield Pitfall(kind, fit.where[0], type(part).__name__, score.key)
             return

@@ -13,10 +13,10 @@ from seedbook.core.limits import MAX_SCORE
 from seedbook.core.runs import Run
 from seedbook.estimators.isolation import self_contained
 from seedbook.i18n import t
+from seedbook.lucky.loops import as_surveyed
 from seedbook.lucky.program import Program
 from seedbook.lucky.session import Outcome, Session
 from seedbook.lucky.survey import VARIED, Survey
-from seedbook.lucky.surveying import with_combined
 from seedbook.notebooks.cells import Cell
 
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
@@ -116,7 +116,7 @@ def rerun(job: Job, levels: Mapping[str, int]) -> Run:
             raise RuntimeError(t("lucky.error.worker", error=lacking[0]))
         forget()
         _rerunners[job.token] = rerunner
-    values = with_combined(outcome.values, job.survey.scores)
+    values = as_surveyed(outcome.values, outcome.scores, job.survey.scores, is_whole=not new)
     values = {key: value for key, value in values.items() if abs(value) <= MAX_SCORE}
     score, error = values.get(job.survey.scores[0].key), None
     if score is None:

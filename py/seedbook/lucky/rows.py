@@ -42,8 +42,16 @@ class Division:
     whole: Rows
     train: Rows
     test: Rows
-    #: The digests of its other arrays' test parts, among which are the targets.
-    targets: tuple[str, ...]
+    #: The digests of its other arrays' parts, among which are the targets.
+    train_targets: tuple[str, ...]
+    test_targets: tuple[str, ...]
+    #: The earlier division, one of whose parts it divides.
+    within: "Division | None" = None
+
+    @property
+    def is_of_test_rows(self) -> bool:
+        """As when held-out rows are divided into validation and test rows."""
+        return self.within is not None and self.within.test == self.whole
 
 
 def length(data: Any) -> int | None:
@@ -57,17 +65,29 @@ def digest(values: Any) -> str:
 
 
 def is_held_out(
-    count: int | None, scored: Rows | None, fitted: Rows | None, divisions: Sequence[Division]
+    count: int,
+    targets: str,
+    scored: Rows | None,
+    fitted: Rows | None,
+    divisions: Sequence[Division],
 ) -> bool | None:
-    """`count` is the number of rows that were scored."""
+    """`count` is the number of rows that were scored, and `targets` is their digest."""
     if scored and fitted:
-        if scored == fitted or any((d.whole, d.test) == (fitted, scored) for d in divisions):
+        own = (d for d in divisions if d.train == fitted and set(scored.keys) - set(d.test.keys))
+        wholes = [fitted, *(d.whole for d in own)]
+        # The test rows of another split of the same data are mostly training rows.
+        if scored == fitted or any(d.test == scored and d.whole in wholes for d in divisions):
             return False
         fewer, more = sorted([scored.keys, fitted.keys], key=len)
         # Where features take few values, every test row has a twin in training by chance.
         if len(distinct := set(more)) > len(more) / 2 and distinct.issuperset(fewer):
             return False
-    if any(count == len(division.test) for division in divisions):
+    for division in divisions[::-1]:
+        if targets in (*division.test_targets, *division.train_targets):
+            return targets in division.test_targets or division.is_of_test_rows
+    if any(
+        count == len(d.test) or (d.is_of_test_rows and count == len(d.train)) for d in divisions
+    ):
         return True
     if any(count in (len(division.train), len(division.whole)) for division in divisions):
         return False

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
 from numbers import Real
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from sklearn.base import is_classifier, is_regressor
 from seedbook.core.design import SEED_ENDINGS
 from seedbook.core.limits import MAX_SCORE, is_integer
 from seedbook.estimators.seeding import final_step, shuffles
+from seedbook.lucky.answers import source_of
 from seedbook.lucky.reuse import Reuse
 from seedbook.lucky.rows import Division, Rows, digest, is_held_out, length
 from seedbook.lucky.sites import Site
@@ -24,6 +25,7 @@ MOST_SCORES = 2000
 _FITS = ("fit", "partial_fit", "fit_transform", "fit_resample", "fit_predict")
 _ANSWERS = ("predict", "predict_proba", "predict_log_proba", "decision_function")
 _RECENT_ANSWERS = 50
+_RECENT_PARTS = 8
 
 
 @dataclass
@@ -46,6 +48,8 @@ class Answer:
     model: Any
     fit: Fit | None = None
     rows: Rows | None = None
+    #: It is from `cross_val_predict`.
+    is_by_folds: bool = False
 
 
 @dataclass
@@ -56,8 +60,8 @@ class Findings:
     divisions: list[Division] = field(default_factory=list)
     #: Where rows were drawn with replacement, and how many divisions came before.
     repeats: list[tuple[Any, int]] = field(default_factory=list)
-    #: For each score, how many fits came before it, and how many columns its model had.
-    context: list[tuple[int, int | None]] = field(default_factory=list)
+    #: The targets of the last splits, on either side.
+    split_parts: list[Any] = field(default_factory=list)
 
 
 @dataclass
@@ -73,10 +77,13 @@ class Scorer:
     _depth: int = 0
 
     def handler(self, owner: Any, name: str, module: str) -> Callable[..., Any] | None:
-        if (hasattr(owner, "fit") or name == "fit_resample") and not isinstance(owner, type):
-            by_name = dict.fromkeys(_FITS, self._fit) | dict.fromkeys(_ANSWERS, self._answer)
-            if handler := {**by_name, "score": self._score_method}.get(name):
-                return handler
+        is_method = owner is not None and not isinstance(owner, type | ModuleType)
+        if is_method and name in _ANSWERS:
+            return self._answer
+        if is_method and name in _FITS:
+            return self._fit
+        if is_method and name == "score" and hasattr(owner, "fit"):
+            return self._score_method
         if module.startswith(("sklearn.metrics._", "sklearn.metrics.cluster")) and re.fullmatch(
             "[a-z0-9_]+", name
         ):
@@ -88,19 +95,30 @@ class Scorer:
             return (
                 self._validate if validates else self._divide if name.endswith("_split") else None
             )
-        return (
-            self._share_right if name == "mean" and module.startswith(("numpy", "pandas")) else None
-        )
+        return None
 
-    def values(self) -> dict[str, float]:
-        """By key. Calls with one key are matched by their order, if there are as many."""
+    def numbered(self) -> list[Score]:
+        """Each with a key of its own. Calls that repeat, as in a comprehension, are a loop too."""
         counts, seen = Counter(score.key for score in self.found.scores), Counter[str]()
-        values: dict[str, float] = {}
+        scores = []
         for score in self.found.scores:
             seen[score.key] += 1
             key = f"{score.key}|{seen[score.key]}/{counts[score.key]}"
-            values |= {key: score.value, **{f"{key}#{n}": v for n, v in enumerate(score.folds)}}
-        return values
+            parts = tuple(f"{key}#{n}" for n in range(len(score.folds)))
+            loop = score.source[0] if counts[score.key] > 1 else score.loop
+            scores.append(replace(score, key=key, parts=parts, loop=loop))
+        return scores
+
+    def equal(self, site: Site, left: Any, right: Any) -> Any:
+        """For the comparison in `(predicted == y).mean()`."""
+        same = left == right
+        if not self._depth and (length(left) or 0) > 1 and length(left) == length(right):
+            for said, truth in ((left, right), (right, left)):
+                answer = self._answer_behind(said, None)
+                if answer or any(_is_equal(truth, part) for part in self.found.split_parts):
+                    self._add_on_rows(site, np.asarray(same).mean(), "accuracy", answer, truth)
+                    break
+        return same
 
     def read(self, site: Site, model: Any, attribute: str) -> Any:
         value = getattr(model, attribute)
@@ -126,7 +144,9 @@ class Scorer:
         if self.is_first_run and not self._depth:
             fits, model = self.found.fits, function.__self__
             made = length(result[0]) if function.__name__ == "fit_resample" else None
-            fits.append(Fit(len(fits), site, self.locate(site), model, y is not None, rows, made))
+            before = self._fit_of(model) if function.__name__ == "partial_fit" else None
+            number = before.number if before else len(fits)
+            fits.append(Fit(number, site, self.locate(site), model, y is not None, rows, made))
         return result
 
     def _answer(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -167,20 +187,13 @@ class Scorer:
             self._add_on_rows(site, value, name, answer, None if is_of_clusters else truth)
         return result
 
-    def _share_right(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        value = function(*args, **kwargs)
-        right = args[0] if args else getattr(function, "__self__", None)
-        if site.takes_equality and (answer := self._answer_behind(right)):
-            self._add_on_rows(site, value, "accuracy", answer, right)
-        return value
-
     def _validate(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         with self._inside():
             result = (function if self.is_first_run else self.reuse.of(function))(*args, **kwargs)
         given = dict(zip(("estimator", "X", "y"), args, strict=False)) | kwargs
         model, scoring, cv = given["estimator"], given.get("scoring"), given.get("cv")
         if function.__name__ == "cross_val_predict":
-            self.found.answers.append(Answer(result, model))
+            self.found.answers.append(Answer(result, model, is_by_folds=True))
             return result
         name = _scoring_name(scoring) or _own_metric(model)
         columns = result if isinstance(result, dict) else {"test_score": result}
@@ -194,14 +207,16 @@ class Scorer:
         return result
 
     def _divide(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        parts = function(*args, **kwargs)
+        if not isinstance(parts := function(*args, **kwargs), list | tuple):
+            return parts
+        found = self.found
+        found.split_parts = [*found.split_parts[-_RECENT_PARTS:], *parts[2:]]
         if self.is_first_run and not self._depth and args:
             whole, train, test = map(Rows.of, (args[0], *parts[:2]))
-            self.found.divisions += (
-                [Division(whole, train, test, tuple(map(digest, parts[3::2])))]
-                if whole and train and test
-                else []
-            )
+            if whole and train and test:
+                known, unseen = (tuple(map(digest, parts[start::2])) for start in (2, 3))
+                within = next((d for d in found.divisions if whole in (d.train, d.test)), None)
+                found.divisions.append(Division(whole, train, test, known, unseen, within))
         return parts
 
     def _resample(self, site: Site, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -213,14 +228,10 @@ class Scorer:
         fits = reversed(self.found.fits)
         return next((f for f in fits if any(model is m for m in _with_best(f.model))), None)
 
-    def _answer_behind(self, *given: Any) -> Answer | None:
-        """The prediction itself, one that it is a part or a copy of, or the last as long."""
-        answers = self.found.answers[::-1]
-        alike = [answer for answer in answers if length(answer.values) == length(given[0])]
-        whole = getattr(given[0], "base", None)
-        known = (each for each in alike if any(each.values is part for part in (*given, whole)))
-        copied = (each for each in alike if np.array_equal(each.values, given[0]))
-        return next(chain(known, copied, alike), None)
+    def _answer_behind(self, said: Any, truth: Any) -> Answer | None:
+        answers = self.found.answers
+        at = source_of([answer.values for answer in answers], said, truth)
+        return None if at is None else answers[at]
 
     def _add_on_rows(
         self, site: Site, value: Any, metric: str, answer: Answer | None, truth: Any
@@ -228,18 +239,16 @@ class Scorer:
         facts: dict[str, Any] = {}
         if self.is_first_run and truth is not None and (count := length(truth)):
             fit, rows = (answer.fit, answer.rows) if answer else (None, None)
-            fitted, divisions, targets = (
-                fit.rows if fit else None,
-                self.found.divisions,
-                digest(truth),
-            )
+            fitted, divisions = fit.rows if fit else None, self.found.divisions
+            targets = digest(truth)
             # A resampler adds rows, but no data.
-            alike = sorted(divisions, key=lambda each: targets in each.targets)
+            alike = sorted(divisions, key=lambda each: targets in each.test_targets)
             sizes = [len(each.train) for each in alike if len(each.test) == count]
-            is_by_folds = answer is not None and rows is None and answer.values is not None
+            sizes += [len(each.train) for each in divisions if each.train == fitted]
+            is_by_folds = answer is not None and answer.is_by_folds
             facts = {
                 "fit": fit,
-                "held_out": is_by_folds or is_held_out(count, rows, fitted, divisions),
+                "held_out": is_by_folds or is_held_out(count, targets, rows, fitted, divisions),
                 "rows": targets,
                 "n_train": sizes[-1] if sizes else fitted and len(fitted),
                 "n_test": count,
@@ -270,10 +279,9 @@ class Scorer:
                 "order": len(scores),
                 "loop": calls if turns else None,
             }
-            facts["params"] = _plain_parameters(model) if self.is_first_run else ()
+            facts |= {"params": _plain_parameters(model), "fits_before": len(self.found.fits)}
+            facts["width"] = fit.rows.width if fit and fit.rows else width
             scores.append(Score(key, *self.locate(site), float(value), metric, name, **facts))
-            width = fit.rows.width if fit and fit.rows else width
-            self.found.context.append((len(self.found.fits), width))
 
 
 def model_name(model: Any) -> str:
@@ -282,6 +290,10 @@ def model_name(model: Any) -> str:
     return (
         f"{type(last).__name__}({model_name(last.estimator)})" if is_search else type(last).__name__
     )
+
+
+def _is_equal(one: Any, other: Any) -> bool:
+    return length(one) == length(other) and np.array_equal(np.ravel(one), np.ravel(other))
 
 
 def _with_best(model: Any) -> tuple[Any, ...]:

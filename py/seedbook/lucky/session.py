@@ -2,6 +2,7 @@
 
 import ast
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from seedbook.estimators.isolation import error_line, isolated
+from seedbook.estimators.isolation import IN_BROWSER, error_line, isolated
 from seedbook.lucky import generators, sites
 from seedbook.lucky.chance import Progress
 from seedbook.lucky.modules import OwnModules
@@ -22,7 +23,7 @@ from seedbook.lucky.program import CHANGES, Program, Statement
 from seedbook.lucky.scores import Findings
 from seedbook.lucky.scratch import Scratch
 from seedbook.lucky.settings import saved_settings
-from seedbook.lucky.survey import Chance, Failure, Spot
+from seedbook.lucky.survey import Chance, Failure, Score, Spot
 from seedbook.lucky.watcher import Watcher
 from seedbook.notebooks.paths import MissingFileError, finding_files
 
@@ -44,6 +45,8 @@ class Trace:
 
 @dataclass
 class Outcome:
+    scores: list[Score] = field(default_factory=list)
+    #: Those of the scores, their folds and the variables, by key.
     values: dict[str, float] = field(default_factory=dict)
     #: By statement. One that a failure kept from running has none.
     traces: dict[int, Trace] = field(default_factory=dict)
@@ -86,7 +89,10 @@ class Session:
             outcome = resume()
             self.watcher.seeder.levels = levels
             self._execute(statements, outcome)
-            outcome.values = self.watcher.scorer.values()
+            outcome.scores = self.watcher.scorer.numbered()
+            for score in outcome.scores:
+                keys, values = (score.key, *score.parts), (score.value, *score.folds)
+                outcome.values.update(zip(keys, values, strict=True))
             for name in variables:
                 value = vars(self._main).get(name)
                 value = value.item() if getattr(value, "size", None) == 1 else value  # type: ignore[union-attr]
@@ -159,6 +165,8 @@ class Session:
             stack.callback(sys.meta_path.remove, finder)
             stack.callback(setattr, sys, "argv", sys.argv)
             sys.argv = [self._path.name]
+            if not IN_BROWSER:
+                stack.enter_context(_compiled_code_silenced())
             stack.enter_context(self.scratch.active(self._folder))
             on_found = self.found_files.__setitem__
             stack.enter_context(finding_files(self._root, on_found, download=DOWNLOAD.get()))
@@ -202,6 +210,19 @@ class Session:
         has_changed = watcher.has_changed or position != generators.global_position()
         outcome.traces[at] = Trace(has_changed, frozenset(scratch.read), frozenset(scratch.written))
         return failure
+
+
+@contextmanager
+def _compiled_code_silenced() -> Iterator[None]:
+    """libsvm and the like print past `sys.stdout`, and would spoil a command's JSON."""
+    saved = os.dup(1)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 class _Silence(io.StringIO):

@@ -8,7 +8,8 @@ import ast
 import re
 from dataclasses import dataclass, field
 
-SEEN, READ, TURNS, COUNT = HOOKS = ("__seen__", "__read__", "__turns__", "__count__")
+HOOKS = ("__seen__", "__read__", "__equal__", "__turns__", "__count__")
+SEEN, READ, EQUAL, TURNS, COUNT = HOOKS
 #: In a module of the notebook: what its sites call it.
 FILE = "__site_file__"
 SCORE_ATTRIBUTES = ("best_score_", "oob_score_")
@@ -27,13 +28,13 @@ class Site:
     #: Its value is thrown away, or only printed.
     is_discarded: bool = False
     is_shown: bool = False
-    #: As in `rand(n) < 0.8`, and in `(predicted == y).mean()`.
+    #: As in `rand(n) < 0.8`.
     is_compared: bool = False
-    takes_equality: bool = False
     #: It has `inplace=True` or `out=`.
     writes_in_place: bool = False
-    #: It is in a class, or its value goes to a name such as `weights`.
-    is_in_model: bool = False
+    is_in_class: bool = False
+    #: Its value goes to a name such as `weights`.
+    sets_weights: bool = False
 
 
 @dataclass
@@ -67,16 +68,15 @@ class _Rewriter(ast.NodeTransformer):
             return self.generic_visit(node)
         parent = self._parents[-1]
         is_printed = getattr(getattr(parent, "func", None), "id", None) in ("print", "display")
-        operands = [getattr(node.func, "value", None), *node.args[:1]]
         options = {each.arg: getattr(each.value, "value", True) for each in node.keywords}
         site = self._site(
             node.func,
             is_discarded=isinstance(parent, ast.Expr),
             is_shown=isinstance(parent, ast.Expr) or is_printed,
             is_compared=isinstance(parent, ast.Compare),
-            takes_equality=any(isinstance(getattr(x, "ops", [0])[0], ast.Eq) for x in operands),
             writes_in_place=bool(options.get("inplace") or options.get("out")),
-            is_in_model=any(map(_belongs_to_a_model, self._parents)),
+            is_in_class=any(isinstance(each, ast.ClassDef) for each in self._parents),
+            sets_weights=any(map(_sets_weights, self._parents)),
         )
         self.generic_visit(node)
         node.func = _hook(SEEN, node.func, site, node.func)
@@ -87,6 +87,23 @@ class _Rewriter(ast.NodeTransformer):
         if node.attr in SCORE_ATTRIBUTES and isinstance(node.ctx, ast.Load):
             return _hook(READ, node, self._site(node), node.value, ast.Constant(node.attr))
         return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if [type(op) for op in node.ops] == [ast.Eq] and self._is_made_a_share():
+            return _hook(EQUAL, node, self._site(node), node.left, *node.comparators)
+        return node
+
+    def _is_made_a_share(self) -> bool:
+        """As in `np.mean(...)`, `(...).float().mean()` and `sum(...) / n`."""
+        names = set()
+        for node in self._parents[::-1]:
+            if not isinstance(node, ast.Call | ast.Attribute):
+                is_divided = isinstance(getattr(node, "op", None), ast.Div | ast.Mult)
+                return "mean" in names or ("sum" in names and is_divided)
+            called = getattr(node, "func", node)
+            names.add(getattr(called, "attr", None) or getattr(called, "id", None))
+        return False
 
     def visit_For(self, node: ast.For) -> ast.AST:
         self.generic_visit(node)
@@ -110,7 +127,6 @@ def _hook(name: str, place: ast.expr, *arguments: ast.expr) -> ast.expr:
     return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), [*arguments], []), place)
 
 
-def _belongs_to_a_model(node: ast.AST) -> bool:
+def _sets_weights(node: ast.AST) -> bool:
     names = (each for target in getattr(node, "targets", ()) for each in ast.walk(target))
-    weights = any(_WEIGHTS.search(getattr(name, "id", "")) for name in names)
-    return weights or isinstance(node, ast.ClassDef)
+    return any(_WEIGHTS.search(getattr(name, "id", "")) for name in names)

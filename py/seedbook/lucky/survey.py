@@ -73,6 +73,9 @@ class Score:
     rows: str | None = None
     n_train: float | None = None
     n_test: float | None = None
+    #: How many columns its model had, and how many fits came before it.
+    width: int | None = None
+    fits_before: int = 0
     #: Those of a cross-validation, whose mean is the value.
     folds: tuple[float, ...] = ()
     #: "best_score_" or "oob_score_", if it was read from one.
@@ -86,6 +89,11 @@ class Score:
     parts: tuple[str, ...] = ()
     combines: str | None = None
     variable: str | None = None
+
+    @property
+    def source(self) -> tuple[str, ...]:
+        """The calls that led to it, and its metric."""
+        return tuple(self.key.split("|")[:2])
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,17 @@
 """The first run: the notebook as written, and what can be learned from watching it."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 
 from seedbook.core.runs import Metric
 from seedbook.errors import SeedbookError
 from seedbook.i18n import t
 from seedbook.lucky.chance import settled
-from seedbook.lucky.pitfalls import find_pitfalls, keeps_best_seed
+from seedbook.lucky.loops import over_loops
+from seedbook.lucky.pitfalls import find_pitfalls
 from seedbook.lucky.program import Statement
-from seedbook.lucky.rows import digest
 from seedbook.lucky.session import Outcome, Session
 from seedbook.lucky.survey import Failure, Score, Spot, Survey
 from seedbook.lucky.watcher import DRAWING
@@ -35,11 +34,7 @@ def take_survey(session: Session, variables: Sequence[str]) -> Survey:
     outcome = session.run(range(len(statements)), {}, variables)
     watcher.scorer.is_first_run = False
     found = watcher.scorer.found
-    keys = [key for key in outcome.values if "|" in key and "#" not in key]
-    scores = [
-        replace(score, key=key, parts=tuple(f"{key}#{n}" for n in range(len(score.folds))))
-        for score, key in zip(found.scores, keys, strict=True)
-    ]
+    scores = outcome.scores
     # As in `print(accuracy_score(...), classification_report(...))`.
     firsts = {
         s.key if s.loop or s.folds else (s.spot, s.fit, s.rows, s.metric, s.value): s
@@ -50,7 +45,7 @@ def take_survey(session: Session, variables: Sequence[str]) -> Survey:
     if not scores and not named:
         raise _why_no_score(outcome)
     needed = _needed(statements, outcome, {score.statement for score in scores}, variables)
-    combined = _over_loops(scores, statements)
+    combined = list(over_loops(scores, statements))
     listed = [*named, *_by_importance([*distinct, *combined])]
     chances = settled(list(watcher.seeder.progress.found.values()))
     return Survey(
@@ -66,20 +61,6 @@ def take_survey(session: Session, variables: Sequence[str]) -> Survey:
         is_unseeded=any(each.is_unseeded for each in chances if each.statement in needed),
         values=outcome.values,
     )
-
-
-def with_combined(values: Mapping[str, float], scores: Sequence[Score]) -> dict[str, float]:
-    """A run's values, and the mean or the best of each loop that it went all through."""
-    known = dict(values)
-    for score in scores:
-        if score.combines and all(key in values for key in score.parts):
-            known[score.key] = _combined(score, [values[key] for key in score.parts])
-    return known
-
-
-def _combined(score: Score, values: list[float]) -> float:
-    best = max if Metric.named(score.metric).greater_is_better else min
-    return fmean(values) if score.combines == "mean" else best(values)
 
 
 def _why_no_score(outcome: Outcome) -> NoScore:
@@ -129,27 +110,6 @@ def _may_matter(statement: Statement, has_changed: bool) -> bool:
     return has_changed
 
 
-def _over_loops(scores: list[Score], statements: Sequence[Statement]) -> list[Score]:
-    """One model on other rows or seeds in each turn of a loop has a mean, and perhaps a best."""
-    loops: dict[object, list[Score]] = {}
-    for score in scores:
-        if score.loop:
-            loops.setdefault((score.loop, score.metric, score.model, score.params), []).append(
-                score
-            )
-    combined = []
-    for turns in loops.values():
-        if len(turns) < 2 or len({(turn.rows, turn.seeds) for turn in turns}) < len(turns):
-            continue
-        parts, last = tuple(turn.key for turn in turns), turns[-1]
-        has_own_rows = all(turn.rows for turn in turns) and len({t.rows for t in turns}) > 1
-        rows = digest([turn.rows for turn in turns]) if has_own_rows else None
-        for way in ("mean", "best")[: 1 + keeps_best_seed(turns, scores, statements)]:
-            score = replace(last, key=f"{last.key}|{way}", parts=parts, combines=way, rows=rows)
-            combined.append(replace(score, value=_combined(score, [turn.value for turn in turns])))
-    return combined
-
-
 def _by_importance(scores: list[Score]) -> list[Score]:
     """The headline first: the last held-out score in the main metric, or a loop's best. Then the
     other held-out scores, and the rest, each as they come."""
@@ -158,14 +118,23 @@ def _by_importance(scores: list[Score]) -> list[Score]:
     def standing(score: Score) -> tuple[int, ...]:
         kind = 3 if score.held_out else 2 if score.attribute else 1 if score.held_out is None else 0
         is_plain = not (score.folds or score.attribute)
-        return score.key not in inside, kind, is_plain, score.metric in _MAIN_METRICS
+        is_baseline = score.model.startswith("Dummy")
+        return (
+            score.key not in inside,
+            not is_baseline,
+            kind,
+            is_plain,
+            score.metric in _MAIN_METRICS,
+        )
 
     top = max(map(standing, scores), default=())
     if not (equals := [score for score in scores if standing(score) == top]):
         return []
     equals = [score for score in equals if score.metric == equals[0].metric]
     last = max(equals, key=lambda score: (score.combines == "best", score.order))
-    rivals = [score for score in equals if last.loop and score.loop == last.loop] or [last]
+    # Of the epochs of one model, the last counts.
+    in_loop = (score for score in equals if last.loop and score.loop == last.loop)
+    rivals = {(s.model, s.params, s.width): s for s in in_loop}.values() or [last]
     sign = 1 if Metric.named(last.metric).greater_is_better else -1
     headline = max(rivals, key=lambda score: sign * score.value)
     rest = sorted(scores, key=lambda s: (s.key in inside, not s.held_out, s.statement))

@@ -59,7 +59,10 @@ class Watcher:
         def read(site: str, owner: Any, attribute: str) -> Any:
             return self.scorer.read(self.sites.by_id[site], owner, attribute)
 
-        return dict(zip(sites.HOOKS, (self.seen, read, self.turns, enumerate), strict=True))
+        def equal(site: str, left: Any, right: Any) -> Any:
+            return self.scorer.equal(self.sites.by_id[site], left, right)
+
+        return dict(zip(sites.HOOKS, (self.seen, read, equal, self.turns, enumerate), strict=True))
 
     def seen(self, site: str, function: Any) -> Any:
         """What to call in place of `function`."""

@@ -64,7 +64,9 @@ def _tried_seeds(best: NotebookScore, scores: Sequence[NotebookScore]) -> Sweep:
 def _rows_word(score: NotebookScore) -> str:
     if score.score.combines == "best" or score.score.attribute == "best_score_":
         return "best" if score.score.combines else "search"
-    return "training" if score.held_out is False else "folds" if score.score.parts else "plain"
+    if score.held_out is False:
+        return "training"
+    return "loop" if score.score.combines else "folds" if score.score.parts else "plain"
 
 
 def _standing(own: float, sweep: Sweep) -> str:
@@ -105,9 +107,9 @@ def _ranking(ranked: Sequence[NotebookScore]) -> list[str]:
 
 def _partly_reached(scores: Sequence[NotebookScore]) -> list[str]:
     runs = scores[0].table.runs
-    counts = (
-        (each, sum(each.score.key in run.other_scores for run in runs)) for each in scores[1:]
-    )
+    inside = {key for each in scores for key in each.score.parts}
+    alone = (each for each in scores[1:] if each.score.key not in inside)
+    counts = ((each, sum(each.score.key in run.other_scores for run in runs)) for each in alone)
     return [
         t("lucky.note.partly", label=each.label, reached=count, runs=len(runs))
         for each, count in counts

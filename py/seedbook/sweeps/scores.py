@@ -68,11 +68,17 @@ def _table_of_labelled_grid(
 
 
 def _columns_of_labels(grid: Any) -> list[str]:
-    """Columns such as `seed`, or of whole numbers beside fractions: they are no scores."""
+    """Columns such as `seed` or `loss`, or of whole numbers beside fractions: they are no runs."""
     numbers = grid.select_dtypes("number")
-    whole = [name for name, column in numbers.items() if column.dtype.kind in "iu"]
+    whole = [
+        name
+        for name, column in numbers.items()
+        if column.dtype.kind in "iu" or ((column % 1 == 0).all() and 1 < column.max() != 100)
+    ]
     counted = [name for name in whole if len(whole) < numbers.shape[1] and len(grid) > 1]
-    return [str(name) for name in grid.columns if name in counted or _factor_named(name)]
+    losses = [name for name in grid.columns if not Metric.named(str(name)).greater_is_better]
+    named = counted + losses * (len(losses) < grid.shape[1])
+    return [str(name) for name in grid.columns if name in named or _factor_named(name)]
 
 
 def _factor_named(name: Any = None, *, numbered: bool = False) -> str | None:

@@ -122,7 +122,16 @@ def test_a_labelled_grid_keeps_its_labels():
     assert swept(np.ma.masked_equal([0.8, 0.82, 0, 0.81], 0)).mean == pytest.approx(0.81)
 
 
-@pytest.mark.parametrize("table", [LONG, LONG.astype(float), LONG.set_axis(list("abc"), axis=1)])
+@pytest.mark.parametrize(
+    "table",
+    [
+        LONG,
+        LONG.astype(float),
+        LONG.set_axis(list("abc"), axis=1),
+        LONG.astype(float).set_axis(list("abc"), axis=1),
+        pd.DataFrame({"acc": [0.8, 0.9], "cross_entropy": [0.3, 0.2]}),
+    ],
+)
 def test_seed_numbers_are_never_averaged_in(table):
     with pytest.raises(sb.SeedbookError, match="from_frame"):
         sb.Sweep.from_scores(table)
