@@ -140,13 +140,15 @@ def seed_sweep(
     params: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
     name: str | None = None,
+    seed_parameter: str | None = None,
 ) -> Sweep:
     """Fit and score a fresh copy of `estimator` for every split and every model seed.
 
     A count n means seeds 0..n-1, and a list means those seeds. Split seed i is
     `train_test_split(..., random_state=i)`; model seed j is `random_state=j` on the estimator, or
     on a Pipeline's last step. `order_seeds` varies an MLP's batch order apart from its weights.
-    With `fresh_seeds`, no two splits share a model seed.
+    With `fresh_seeds`, no two splits share a model seed. `seed_parameter` names another parameter
+    to get j, such as "regressor__random_state" for a model inside a wrapper.
 
     `cv` (a splitter, a number of folds, or index pairs) replaces `split_seeds`. `groups` keeps each
     group on one side. `scoring` and `params` are as in `cross_validate`, but a loss comes out
@@ -168,6 +170,7 @@ def seed_sweep(
         scoring=scoring,
         params=params,
         name=name,
+        seed_parameter=seed_parameter,
     )
     return plan.run(n_jobs)
 

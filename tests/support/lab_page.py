@@ -126,7 +126,8 @@ def scores(page):
     """From the downloaded runs: for each model, a row of scores for each split."""
     grids = {}
     for row in csv.DictReader(io.StringIO(saved(page, "Runs (CSV)").decode("utf-8-sig"))):
-        grids.setdefault(row["model"], {}).setdefault(row["split"], []).append(float(row["score"]))
+        score = float(row["score"] or "nan")
+        grids.setdefault(row["model"], {}).setdefault(row["split"], []).append(score)
     return {name: list(grid.values()) for name, grid in grids.items()}
 
 

@@ -105,7 +105,9 @@ class Agreement(Result):
             "clusters.sentence.own_k" if self.k == (None,) else "clusters.sentence",
             name=self.name,
             seeds=len(self.model_seeds),
-            k=t("report.range", low=self.k[0], high=self.k[-1]) if self._is_run else some(self.k),
+            k=t("clusters.k_range", low=self.k[0], high=self.k[-1])
+            if self._is_run
+            else some(self.k),
             by_seed=extent(self.seeds),
             by_subsample=extent(self.subsamples),
         )

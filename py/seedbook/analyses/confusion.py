@@ -120,8 +120,8 @@ class ConfusionSpread(Result):
                 if low < (high := self.max[block][row, column]):
                     texts[row][column] += f"\n{low}–{high}"
         spec = heat_map(
-            Side(t("confusion.truth"), names),
-            Side(t("confusion.predicted"), names),
+            Side(t("confusion.truth"), names, named=True),
+            Side(t("confusion.predicted"), names, named=True),
             shares,
             texts,
             {"title": t("confusion.chart.legend"), "format": ".0%"},

@@ -135,10 +135,13 @@ def data_notes(sweep: RunTable) -> list[str]:
     if (data := sweep.data) is None:
         return []
     notes = []
+    # The Lab and the command line have splits to choose from, and no arguments.
+    way = "setup" if sweep.provenance.get("setup") else "code"
+    options = {name: t(f"summary.option.{name}.{way}") for name in ("groups", "stratify")}
     if data.overlap >= _OVERLAP_WORTH_SAYING:
-        notes.append(t("summary.note.overlap", share=percent(data.overlap)))
+        notes.append(t("summary.note.overlap", share=percent(data.overlap), **options))
     if data.text_overlap >= _OVERLAP_WORTH_SAYING:
-        notes.append(t("summary.note.text_overlap", share=percent(data.text_overlap)))
+        notes.append(t("summary.note.text_overlap", share=percent(data.text_overlap), **options))
     if data.classes is not None and data.truth is not None:
         sizes = np.bincount(data.truth, minlength=len(data.classes))
         tested = np.zeros(len(sizes), dtype=bool)
@@ -149,7 +152,7 @@ def data_notes(sweep: RunTable) -> list[str]:
             ("summary.note.untested_class", ~tested & (sizes > 1)),
         ]:
             if labels := [repr(data.classes[position]) for position in np.flatnonzero(which)]:
-                notes.append(t(key, count=len(labels), labels=some(labels)))
+                notes.append(t(key, count=len(labels), labels=some(labels), **options))
     return notes
 
 

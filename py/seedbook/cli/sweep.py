@@ -34,10 +34,11 @@ EXPORTS = {
     "save": ("RECORD", "Write the record that replay and compare read; one for each model."),
     "report": ("HTML", "Write a self-contained report with charts."),
     "csv": ("CSV", "Write every run's score."),
+    "clusters": ("CSV", "Write each row's cluster, and how firmly it belongs there."),
     "python": ("SCRIPT", "Write the same experiment as Python."),
     "save_model": ("FILE", "Write each model, fitted on all rows, for seedbook.load_model."),
 }
-_FOR_EACH_MODEL = ("save", "save_model")
+_FOR_EACH_MODEL = ("save", "save_model", "clusters")
 
 _ROLE_HELP = "In a notebook: what a place of chance stands for: split, model, data or fixed."
 EXAMPLES = """\b
@@ -123,6 +124,8 @@ def _files(
     for name, path in exports.items():
         if name == "save_model" and experiment.task == "clustering":
             raise SeedbookError(t("lab.error.no_model"))
+        if name == "clusters" and experiment.task != "clustering":
+            raise SeedbookError(t("lab.error.no_clusters"))
         if not path.parent.is_dir():
             raise SeedbookError(t("cli.no_folder", path=path.parent))
         paths = [path]
@@ -180,6 +183,8 @@ def _export(outcome: "Outcome", kind: str, model: int, table: str) -> bytes:
         return outcome.model_file(model)
     if kind == "csv":
         return outcome.runs_csv()
+    if kind == "clusters":
+        return outcome.clusters_csv(model)
     if kind == "python":
         return outcome.python(table).encode()
     # A report is passed on, and should not tell where the file is kept.

@@ -38,7 +38,7 @@ class Identity:
         )
 
 
-def resume_key(table: RunTable, splitting: Any = None) -> str:
+def resume_key(table: RunTable, splitting: Any = None, seed_parameter: str | None = None) -> str:
     """What finished fits are stored under. `splitting` is JSON for the rule that makes each split.
 
     Stored keys must keep matching, so the layout of what is hashed cannot change.
@@ -48,7 +48,8 @@ def resume_key(table: RunTable, splitting: Any = None) -> str:
     if own.data and table.is_clustering:
         facts = [own.data[0], own.model]
     facts += [*(() if table.is_clustering else own.metrics), own.versions, own.platform]
-    text = json.dumps(facts + [own.params] * bool(own.params), sort_keys=True)
+    facts += [each for each in (own.params, seed_parameter) if each]
+    text = json.dumps(facts, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 

@@ -86,13 +86,20 @@ def assign_seeds(
     estimator: Any,
     model_seeds: Iterable[int],
     recorded: Mapping[int, Mapping[str, int]] | None = None,
+    main: str | None = None,
 ) -> dict[int, dict[str, int]]:
     """The model itself gets the seed. One seed for all would make an ensemble's members equal.
 
+    `main` is the path of the model's seed, for a model inside a wrapper.
     `recorded` values hold, and a seed by another name that the record did not set stays as it is.
     """
     own = [final_step(estimator)[0] + name for name in OWN_SEEDS]
     paths = seed_owners(estimator)
+    if main is not None:
+        if not isinstance(main, str) or main not in paths:
+            known = ", ".join(paths) or "–"
+            raise SeedbookError(t("sweep.error.seed_parameter", value=repr(main), known=known))
+        own = [main]
 
     def values(seed: int) -> dict[str, int]:
         made = {path: seed if path in own else derived_seed(seed, path) for path in paths}

@@ -13,12 +13,20 @@ Task = Literal["classification", "regression", "clustering"]
 TASKS: tuple[Task, ...] = ("classification", "regression", "clustering")
 SPLITS = ("random", "stratified", "kfold", "grouped", "time")
 MOST_LAYERS = 5
+#: These rank the rows of one class against those of the other.
+BINARY_METRICS = ("roc_auc", "average_precision")
 
 #: For each task, a metric as people say it, and scikit-learn's name for its scorer.
 METRICS: dict[Task, dict[str, str]] = {
     "classification": {
         name: name
-        for name in ("accuracy", "balanced_accuracy", "f1_macro", "matthews_corrcoef", "roc_auc")
+        for name in (
+            "accuracy",
+            "balanced_accuracy",
+            "f1_macro",
+            "matthews_corrcoef",
+            *BINARY_METRICS,
+        )
     },
     "regression": {
         "r2": "r2",
@@ -35,13 +43,15 @@ class Parameter:
 
     name: str
     type: Literal["integer", "number", "choice", "layers"]
-    #: None means no limit, and only such a parameter takes None.
+    #: Only a parameter whose default is None takes None.
     default: Any
     low: float = 0
     high: float = 0
-    choices: tuple[str, ...] = ()
+    choices: tuple[str | None, ...] = ()
     #: The one task to which it applies, if not to all.
     only: Task | None = None
+    #: The key of the words for None.
+    unset: str = "lab.unset.no_limit"
 
     def checked(self, value: Any, model: str) -> Any:
         if self.type == "layers":
@@ -57,7 +67,7 @@ class Parameter:
         elif self._in_range(value, int) or (value is None and self.default is None):
             return value
         limits = {"low": f"{self.low:g}", "high": f"{self.high:g}", "most": MOST_LAYERS}
-        name, known = f"{model}.{self.name}", ", ".join(self.choices)
+        name, known = f"{model}.{self.name}", ", ".join(each or "none" for each in self.choices)
         key = f"lab.error.{self.type}"
         raise SeedbookError(t(key, name=name, value=repr(value)[:60], known=known, **limits))
 
@@ -74,6 +84,7 @@ class Parameter:
             "type": self.type,
             "default": list(self.default) if self.type == "layers" else self.default,
             "only": self.only,
+            "unset": t(self.unset) if self.default is None else "",
             **limits,
         }
 
@@ -103,7 +114,8 @@ class Family:
     def build(self, task: Task, chosen: Mapping[str, Any]) -> Any:
         module, _, name = self.classes[task].rpartition(".")
         values = {**self.values(task, chosen), **self.fixed}
-        values.pop(MOST_CLUSTERS.name, None)
+        for own in (MOST_CLUSTERS, SHOWN_CLUSTERS):
+            values.pop(own.name, None)
         return getattr(import_module(f"sklearn.{module}"), name)(**values)
 
     def to_dict(self) -> dict[str, Any]:
@@ -123,6 +135,16 @@ _DEPTH = Parameter("max_depth", "integer", None, 1, 1000)
 _LEAF = Parameter("min_samples_leaf", "integer", 1, 1, 100_000)
 #: Not a parameter of KMeans: every k from 2 to this one is tried.
 MOST_CLUSTERS = Parameter("max_clusters", "integer", 8, 2, 50)
+#: Nor is this: the k whose clusters are described.
+SHOWN_CLUSTERS = Parameter("n_clusters", "integer", None, 2, 50, unset="lab.unset.automatic")
+_WEIGHT = Parameter(
+    "class_weight",
+    "choice",
+    None,
+    choices=(None, "balanced"),
+    only="classification",
+    unset="lab.unset.equal",
+)
 
 _FAMILIES = (
     Family(
@@ -144,14 +166,15 @@ _FAMILIES = (
             Parameter("C", "number", 1.0, 1e-6, 1e6, only="classification"),
             Parameter("max_iter", "integer", 1000, 1, 100_000, only="classification"),
             Parameter("alpha", "number", 1.0, 0, 1e6, only="regression"),
+            _WEIGHT,
         ),
         scales_features=True,
     ),
-    Family("tree", _pair("tree.DecisionTree"), (_DEPTH, _LEAF)),
+    Family("tree", _pair("tree.DecisionTree"), (_DEPTH, _LEAF, _WEIGHT)),
     Family(
         "forest",
         _pair("ensemble.RandomForest"),
-        (Parameter("n_estimators", "integer", 100, 1, 5000), _DEPTH, _LEAF),
+        (Parameter("n_estimators", "integer", 100, 1, 5000), _DEPTH, _LEAF, _WEIGHT),
     ),
     Family(
         "boosting",
@@ -161,6 +184,7 @@ _FAMILIES = (
             Parameter("learning_rate", "number", 0.1, 1e-6, 1),
             _DEPTH,
             Parameter("min_samples_leaf", "integer", 20, 1, 100_000),
+            _WEIGHT,
         ),
         # It would switch itself on at 10,000 rows, and then fail on a rare class.
         fixed={"early_stopping": False},
@@ -180,6 +204,7 @@ _FAMILIES = (
         (
             Parameter("C", "number", 1.0, 1e-6, 1e6),
             Parameter("kernel", "choice", "rbf", choices=("rbf", "linear", "poly")),
+            _WEIGHT,
         ),
         scales_features=True,
         scales_target=True,
@@ -189,7 +214,7 @@ _FAMILIES = (
     Family(
         "kmeans",
         {"clustering": "cluster.KMeans"},
-        (MOST_CLUSTERS, Parameter("n_init", "integer", 1, 1, 100)),
+        (MOST_CLUSTERS, SHOWN_CLUSTERS, Parameter("n_init", "integer", 1, 1, 100)),
         scales_features=True,
     ),
 )

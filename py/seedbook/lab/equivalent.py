@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from seedbook.estimators.describing import describe
-from seedbook.lab.catalogue import METRICS
 from seedbook.lab.datasets import cells
 from seedbook.lab.prepared import Prepared
 from seedbook.lab.splitting import Scheme, sort_in_time
@@ -16,18 +15,20 @@ from seedbook.rebuild.source import Code, Writer
 _X, _Y = Code("X"), Code("y")
 
 
-def equivalent_python(experiment: Prepared, file_name: str, *, compares: bool) -> str:
+def equivalent_python(
+    experiment: Prepared, file_name: str, models: list[int], *, compares: bool
+) -> str:
     writer = Writer()
     if experiment.data.name:
         blocks = [_bundled(experiment, writer)]
     else:
         blocks = [_rows(experiment, writer, file_name), _columns(experiment, writer)]
-    names = [tag.replace("-", "_") for tag in experiment.tags]
-    blocks += [_model(experiment.estimator(at), name, writer) for at, name in enumerate(names)]
+    names = {at: experiment.tags[at].replace("-", "_") for at in models}
+    blocks += [_model(experiment.estimator(at), name, writer) for at, name in names.items()]
     if experiment.scheme:
-        sweeps = ["sweep"] if len(names) == 1 else [f"{name}_sweep" for name in names]
+        sweeps = ["sweep"] if len(names) == 1 else [f"{name}_sweep" for name in names.values()]
         lines = _sweeps(
-            experiment, experiment.scheme, dict(zip(sweeps, names, strict=True)), writer
+            experiment, experiment.scheme, dict(zip(sweeps, names.items(), strict=True)), writer
         )
         if compares and len(sweeps) > 1:
             margin = {"margin": experiment.setup.margin} if experiment.setup.margin else {}
@@ -35,7 +36,7 @@ def equivalent_python(experiment: Prepared, file_name: str, *, compares: bool) -
             sweeps = ["result"]
         blocks.append([*lines, *map(_shown, sweeps)])
     else:
-        blocks.append(_clusters(experiment, names, writer))
+        blocks.append(_clusters(experiment, list(names.values()), writer))
     return "\n\n".join("\n".join(block) for block in [writer.imports(), *blocks]) + "\n"
 
 
@@ -134,7 +135,7 @@ def _model(estimator: Any, name: str, writer: Writer) -> list[str]:
 
 
 def _sweeps(
-    experiment: Prepared, scheme: Scheme, models: dict[str, str], writer: Writer
+    experiment: Prepared, scheme: Scheme, models: dict[str, tuple[int, str]], writer: Writer
 ) -> list[str]:
     setup, lines = experiment.setup, []
     options: dict[str, Any] = {"fresh_seeds": True} if setup.fresh_seeds else {}
@@ -164,9 +165,13 @@ def _sweeps(
         options["cv"] = Code("splits")
     if scheme.units is not None and setup.split != "time":
         options["groups"] = Code("units")
-    options["scoring"] = METRICS[experiment.task][setup.metric or ""]
-    for (sweep, name), seeds in zip(models.items(), experiment.seed_counts, strict=True):
-        own = {"model_seeds": seeds, **options}
+    options["scoring"] = scoring = experiment.scoring
+    if isinstance(scoring, dict):
+        options["scoring"] = {name: read(describe(each)) for name, each in scoring.items()}
+    for sweep, (at, name) in models.items():
+        own = {"model_seeds": experiment.seed_counts[at], **options}
+        if wrapped := experiment.seed_parameters[at]:
+            own["seed_parameter"] = wrapped
         lines.append(writer.call("seedbook.seed_sweep", Code(name), _X, _Y, to=sweep, **own))
     return lines
 

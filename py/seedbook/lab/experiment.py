@@ -1,15 +1,15 @@
 """`Experiment`: runs what a table and a set-up ask for, and resumes from stored fits."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from seedbook.api import ClusterStability
 from seedbook.codec.finished import Entry, entry_of, stored_runs
 from seedbook.core.identity import resume_key
 from seedbook.core.runs import Run
-from seedbook.i18n import t
 from seedbook.lab.datasets import Dataset
 from seedbook.lab.outcome import Outcome
 from seedbook.lab.prepared import Prepared
@@ -22,7 +22,10 @@ class Experiment(Prepared):
     def keys(self) -> list[str]:
         """For each model, the key of its entries."""
         splitting = self.scheme and self.scheme.identity()
-        return [resume_key(plan.table, splitting) for plan in self.plans]
+        return [
+            resume_key(plan.table, splitting, path)
+            for plan, path in zip(self.plans, self.seed_parameters, strict=True)
+        ]
 
     def run(
         self,
@@ -34,20 +37,23 @@ class Experiment(Prepared):
         """Fit what `finished` lacks. `on_run` gets each new run, to store for a later `finished`.
 
         An entry counts only for the same data, model, splits, metric, versions and platform, so
-        entries of any other experiment may be mixed in.
+        entries of any other experiment may be mixed in. A model that cannot be fitted does not
+        keep the others from running.
         """
 
         def fit(model: int, runs: list[Run]) -> Any:
             def store(run: Run) -> object:
+                runs.append(run)
                 return on_run and on_run(entry_of(self.keys[model], run))
 
-            try:
+            with suppress(AllRunsFailed):
                 return self.plans[model].run(n_jobs, runs, store)
-            except AllRunsFailed as error:
-                name = self.names[model]
-                raise AllRunsFailed(t("lab.error.model_failed", model=name, reason=error)) from None
+            return self.plans[model].table.with_runs(runs)
 
-        return self._outcome([fit(*each) for each in enumerate(self._stored(finished))])
+        outcome = self._outcome([fit(*each) for each in enumerate(self._stored(finished))])
+        if not outcome.with_results:
+            raise AllRunsFailed(" ".join(outcome.failures.values()))
+        return outcome
 
     def collect(self, finished: Iterable[Entry]) -> Outcome:
         """The results so far, as after Stop. Nothing is fitted."""
@@ -73,10 +79,11 @@ class Experiment(Prepared):
 
     def _outcome(self, tables: list[Any]) -> Outcome:
         if self.scheme:
-            return Outcome(self, tables)
+            kept = {"setup": self.setup.to_dict()}
+            return Outcome(self, [replace(s, provenance={**s.provenance, **kept}) for s in tables])
         # Agreement is measured between all seeds, so there is none until every fit is done.
-        whole = takewhile(lambda table: not table.unfinished, tables)
-        return Outcome(self, clusters=[ClusterStability.of(table) for table in whole])
+        whole = {at: table for at, table in enumerate(tables) if not table.unfinished}
+        return Outcome(self, clusters={at: ClusterStability.of(each) for at, each in whole.items()})
 
 
 def prepare_table(source: Any, setup: Mapping[str, Any]) -> tuple[Any, Any]:

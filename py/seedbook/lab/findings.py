@@ -1,8 +1,8 @@
 """`Findings`: the results of an experiment, in the sections that a page or a report shows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +14,13 @@ from seedbook.analyses.variance import variance_sources
 from seedbook.api import ClusterStability, Sweep
 from seedbook.errors import SeedbookError
 from seedbook.i18n import grouped, t
+from seedbook.lab.cluster_members import Members
 from seedbook.lab.datasets import BUNDLED
+from seedbook.lab.failures import repeats_of, why_unfitted
 from seedbook.lab.prediction_errors import errors_view
 from seedbook.lab.prepared import Prepared
 from seedbook.present.view import Result, Section, Table, View
+from seedbook.present.wording import versions_used
 from seedbook.tables.remarks import some
 
 #: Measurements seldom leave less than this share unexplained, and a leak usually does.
@@ -30,7 +33,8 @@ class Findings(Result):
 
     experiment: Prepared
     sweeps: Sequence[Sweep] = ()
-    clusters: Sequence[ClusterStability] = ()
+    #: By model, those whose fits have all finished.
+    clusters: Mapping[int, ClusterStability] = field(default_factory=dict)
 
     @property
     def failed(self) -> int:
@@ -43,18 +47,50 @@ class Findings(Result):
         return not any(sweep.unfinished for sweep in self.sweeps)
 
     @property
+    def with_results(self) -> list[int]:
+        return [*self.clusters, *(at for at, sweep in enumerate(self.sweeps) if sweep.scored)]
+
+    @property
+    def failures(self) -> dict[int, str]:
+        """For each model whose runs all failed, a sentence that says why."""
+        return {
+            at: why_unfitted(self.experiment.setup.models[at], sweep)
+            for at, sweep in enumerate(self.sweeps)
+            if not (sweep.scored or sweep.unfinished)
+        }
+
+    @cached_property
+    def members(self) -> dict[int, Members]:
+        return {
+            at: Members.of(self.experiment, at, each.table) for at, each in self.clusters.items()
+        }
+
+    @property
     def comparison(self) -> Any:
         """None for one model, for a stopped experiment, and where the runs allow no verdict."""
         return self._verdict if isinstance(self._verdict, Result) else None
 
     @cached_property
     def _verdict(self) -> Result | SeedbookError | None:
-        if len(self.sweeps) < 2 or not self.complete:
+        scored = [sweep for sweep in self.sweeps if sweep.scored]
+        if len(scored) < 2 or not self.complete:
             return None
         try:
-            return compare(*self.sweeps, margin=self.experiment.setup.margin)
+            return compare(*scored, margin=self.experiment.setup.margin)
         except SeedbookError as refusal:
             return refusal
+
+    @property
+    def _caveats(self) -> list[str]:
+        """Why the results answer less than was asked."""
+        caveats = [*self.failures.values(), *repeats_of(self.experiment)]
+        if isinstance(self._verdict, SeedbookError):
+            caveats.append(str(self._verdict))
+        if self.sweeps and not self.complete:
+            key = "lab.unfinished.comparison" if len(self.sweeps) > 1 else "lab.unfinished"
+            done = grouped(sum(len(sweep.runs) for sweep in self.sweeps))
+            caveats.insert(0, t(key, done=done, total=grouped(self.experiment.total_fits)))
+        return caveats
 
     @cached_property
     def sources(self) -> list[Any]:
@@ -65,30 +101,39 @@ class Findings(Result):
         """Questions, the verdict, each model's results, then what was done to the data."""
         setup = self.experiment.setup
         sections = [Section(each.split, each.view(setup)) for each in self.experiment.questions]
-        if (verdict := self._verdict) is not None:
-            view = verdict.view() if isinstance(verdict, Result) else View(str(verdict))
+        if self.comparison:
+            view = self.comparison.view()
+            sections.append(Section("verdict", replace(view, notes=[*self._caveats, *view.notes])))
+        elif self._caveats and (len(self.sweeps) > 1 or self.experiment.repeated):
+            view = View(" ".join(self._caveats), copy={"text": self.sentence})
             sections.append(Section("verdict", view))
         names = self.experiment.names
-        for model in range(len(self.sweeps)):
+        for model in self.with_results:
             said: set[str] = set()
             for kind, view in self._views(model).items():
                 notes = [note for note in view.notes if note not in said]
                 said.update(notes)
                 sections.append(Section(kind, replace(view, notes=notes), model, names[model]))
-        for model, stability in enumerate(self.clusters):
-            sections.append(Section("clusters", stability.view(), model, names[model]))
         return [*sections, Section("data", self._data_view())]
 
     def view(self) -> View:
-        """The main answer: the verdict, or else the first model's scores or clusters."""
-        results = [self.comparison, *self.sweeps, *self.clusters]
-        main: Result | None = next((each for each in results if each is not None), None)
-        return main.view() if main else View(t("lab.error.no_runs"))
+        """The main answer: the verdict, or else the first scores or clusters that there are."""
+        return self._answers[0].view() if self._answers else View(t("lab.error.no_runs"))
+
+    @property
+    def _answers(self) -> list[Result]:
+        if self.comparison:
+            return [self.comparison]
+        return [*self.clusters.values(), *(sweep for sweep in self.sweeps if sweep.scored)]
 
     @property
     def sentence(self) -> str:
         """The paragraph to paste in a report."""
-        return self.to_text()
+        versions = {versions_used(plan.table.versions) for plan in self.experiment.plans}
+        *others, last = [each.to_text() for each in self._answers] or [self.to_text()]
+        for repeated in versions:  # Each answer ends with them.
+            others = [text.removesuffix(repeated).strip() for text in others]
+        return " ".join([*self._caveats, *others, last])
 
     def title(self, file_name: str) -> str:
         setup = self.experiment.setup
@@ -118,10 +163,10 @@ class Findings(Result):
         return t("lab.note.carriers", columns=some(experiment.carriers))
 
     def _views(self, model: int) -> dict[str, View]:
+        if model in self.clusters:
+            return {"clusters": self.clusters[model].view(), "members": self.members[model].view()}
         sweep = self.sweeps[model]
         views = {"scores": sweep.view()}
-        if not sweep.scored:
-            return views
         if note := self.carried_by(model):
             views["scores"] = replace(views["scores"], notes=[note, *views["scores"].notes])
         if sources := self.sources[model]:

@@ -22,8 +22,13 @@ class Outcome(Findings):
     def runs_csv(self) -> bytes:
         return to_csv(run_rows(self))
 
+    def clusters_csv(self, model: int = 0) -> bytes:
+        """The table's rows, each with its cluster and how firmly it belongs there."""
+        return to_csv(self.members[model].rows())
+
     def record(self, model: int = 0) -> bytes:
         """A record that also holds the set-up."""
+        self._check_fitted(model)
         table = self.sweeps[model] if self.sweeps else self.clusters[model].table
         return encode_record(table, self.experiment.setup.to_dict()).encode()
 
@@ -31,6 +36,7 @@ class Outcome(Findings):
         """Fitted on all rows, with seed 0: the best seed would only be the luckiest."""
         if not self.sweeps:
             raise SeedbookError(t("lab.error.no_model"))
+        self._check_fitted(model)
         experiment = self.experiment
         fitted = experiment.plans[model].fit(0)
         if experiment.data.own is None:
@@ -51,7 +57,8 @@ class Outcome(Findings):
         from seedbook.lab.equivalent import equivalent_python
 
         refused = isinstance(self._verdict, SeedbookError)
-        return equivalent_python(self.experiment, file_name, compares=not refused)
+        models = [at for at in range(len(self.experiment.names)) if at not in self.failures]
+        return equivalent_python(self.experiment, file_name, models, compares=not refused)
 
     def report(self, draw: Callable[[Chart], str], file_name: str) -> str:
         """Self-contained HTML. `draw` gives the SVG of each chart of `sections`, in their order."""
@@ -60,3 +67,7 @@ class Outcome(Findings):
         return html_report(
             self.title(file_name), self.sentence, self.sections(), draw, self.python(file_name)
         )
+
+    def _check_fitted(self, model: int) -> None:
+        if reason := self.failures.get(model):
+            raise SeedbookError(reason)

@@ -16,14 +16,14 @@ def outcome_figures(outcome: Findings) -> dict[str, Any]:
     experiment = outcome.experiment
     about = experiment.to_dict()
     models = [_sweep_figures(outcome, at) for at in range(len(outcome.sweeps))]
-    models += [_cluster_figures(each) for each in outcome.clusters]
+    models += [_cluster_figures(outcome, at) for at in outcome.clusters]
     for figures, model in zip(models, experiment.setup.models, strict=True):
         figures["model"] = model.name
     remarks = experiment.data.own.remarks if experiment.data.own else ()
     return {
         "sentence": outcome.sentence,
         **{name: about["setup"][name] for name in ("target", "task", "metric")},
-        **models[0],
+        **models[outcome.with_results[0]],
         "models": models,
         "comparison": outcome.comparison and comparison_figures(outcome.comparison),
         **{name: about[name] for name in ("rows", "features", "fixes", "questions", "setup")},
@@ -33,6 +33,8 @@ def outcome_figures(outcome: Findings) -> dict[str, Any]:
 
 def _sweep_figures(outcome: Findings, model: int) -> dict[str, Any]:
     sweep, sources = outcome.sweeps[model], outcome.sources[model]
+    if reason := outcome.failures.get(model):
+        return {"name": sweep.name, "failed": len(sweep.failed), "error": reason}
     summary = sweep.summary()
     return {
         "name": sweep.name,
@@ -49,12 +51,13 @@ def _sweep_figures(outcome: Findings, model: int) -> dict[str, Any]:
     }
 
 
-def _cluster_figures(stability: Any) -> dict[str, Any]:
+def _cluster_figures(outcome: Findings, model: int) -> dict[str, Any]:
+    stability, members = outcome.clusters[model], outcome.members[model]
     curves = {
         curve: {str(k): _ends(spread) for k, spread in getattr(stability, curve).items()}
         for curve in CURVES
     }
-    return {"name": stability.name, **curves}
+    return {"name": stability.name, **curves, "sizes": members.sizes.tolist()}
 
 
 def _ends(spread: Spread) -> dict[str, float]:
@@ -74,7 +77,8 @@ def comparison_figures(comparison: Any) -> dict[str, Any]:
 def run_rows(outcome: Findings) -> Iterator[list[object]]:
     if outcome.experiment.task == "clustering":
         yield ["model", "agreement_between", "k", "mean_ari", "min_ari", "max_ari"]
-        for name, stability in zip(outcome.experiment.names, outcome.clusters, strict=False):
+        for model, stability in outcome.clusters.items():
+            name = outcome.experiment.names[model]
             for curve in CURVES:
                 for k, spread in getattr(stability, curve).items():
                     yield [name, curve, k, *_ends(spread).values()]

@@ -12,13 +12,14 @@ from seedbook.api import Sweep
 from seedbook.core.limits import MAX_CLUSTER_SEEDS, MAX_FITS
 from seedbook.errors import SeedbookError
 from seedbook.estimators.isolation import IN_BROWSER
-from seedbook.estimators.seeding import may_draw
+from seedbook.estimators.seeding import may_draw, seed_owners
 from seedbook.i18n import grouped, t
-from seedbook.lab.catalogue import METRICS, MOST_CLUSTERS, Task
+from seedbook.lab.catalogue import BINARY_METRICS, METRICS, MOST_CLUSTERS, SHOWN_CLUSTERS, Task
 from seedbook.lab.datasets import Dataset, cells
 from seedbook.lab.fixes import Fix
 from seedbook.lab.pipelines import Encoding, build_pipeline
 from seedbook.lab.questions import Inquiry, Question
+from seedbook.lab.scorers import rarer_class, scoring_of
 from seedbook.lab.screening import Screening
 from seedbook.lab.setup import Model, Setup
 from seedbook.lab.splitting import Scheme, can_stratify, class_sizes, find_units
@@ -34,6 +35,7 @@ MAX_KEPT_VALUES = 50_000_000 if IN_BROWSER else 1_000_000_000
 #: Accuracy says little once one class has this share of the rows.
 LOPSIDED = 0.8
 SMALL_CLASS = 5
+WRAPPED_SEED = "regressor__random_state"
 
 
 class Prepared:
@@ -58,12 +60,16 @@ class Prepared:
         )
         self.X, self.y = self._features(), self._target(setup)
         self.scheme: Scheme | None = None
+        #: Models that were chosen more than once with the same settings. Each runs once.
+        self.repeated = [m for at, m in enumerate(setup.models) if m in setup.models[:at]]
         setup = replace(setup, task=self.task, models=self._models(setup))
         if self.task != "clustering":
             self.scheme = self._split(replace(setup, metric=self._metric(setup)))
         #: The set-up with every proposal filled in.
         self.setup = self.scheme.setup if self.scheme else setup.with_counts()
         self._check_size()
+        if setup.rules == 1 and any(self._wrapped_seeds):
+            self.screening.note_older_rules()
 
     @property
     def fixes(self) -> list[Fix]:
@@ -75,7 +81,24 @@ class Prepared:
         if crowded := self.encoding.crowded:
             most = self.encoding.most_categories - 1
             notes.append(t("lab.note.crowded", columns=some(crowded), most=most))
+        if self.setup.metric == "average_precision":
+            notes.append(t("lab.note.positive", value=rarer_class(self.y)))
         return notes
+
+    @property
+    def scoring(self) -> Any:
+        return scoring_of(METRICS[self.task][self.setup.metric or ""], self.y)
+
+    @property
+    def seed_parameters(self) -> list[str | None]:
+        """For each model, `seed_sweep`'s option. An old set-up keeps its scores without it."""
+        return [path if self.setup.rules > 1 else None for path in self._wrapped_seeds]
+
+    @cached_property
+    def _wrapped_seeds(self) -> list[str | None]:
+        """For each model, the path of its seed if the scaling of the target wraps it."""
+        owners = (seed_owners(self.estimator(at)) for at in range(len(self.setup.models)))
+        return [next((p for p in paths if p.endswith(WRAPPED_SEED)), None) for paths in owners]
 
     @property
     def questions(self) -> list[Question]:
@@ -133,6 +156,7 @@ class Prepared:
 
     def cluster_counts(self, model: Model) -> range:
         most = model.parameters.get(MOST_CLUSTERS.name, MOST_CLUSTERS.default)
+        most = max(most, model.parameters.get(SHOWN_CLUSTERS.name, 0))
         return range(2, min(most, subsample_size(len(self.X))) + 1)
 
     def estimator(self, model: int) -> Any:
@@ -165,7 +189,7 @@ class Prepared:
             warnings.filterwarnings("ignore", "The least populated class")  # `notes` names it.
             options = {
                 "fresh_seeds": self.setup.fresh_seeds,
-                "scoring": METRICS[self.task][self.setup.metric or ""],
+                "scoring": self.scoring,
                 **self.scheme.options(self.y),
             }
             return [
@@ -176,6 +200,7 @@ class Prepared:
                     self.y,
                     name=name,
                     model_seeds=seeds,
+                    seed_parameter=self.seed_parameters[at],
                     **options,
                 )
                 for at, (name, seeds) in enumerate(zip(self.names, self.seed_counts, strict=True))
@@ -230,8 +255,9 @@ class Prepared:
         if setup.metric not in known:
             slots = {"metric": setup.metric, "task": t(f"lab.task.{self.task}")}
             raise SeedbookError(t("lab.error.wrong_metric", known=", ".join(known), **slots))
-        if setup.metric == "roc_auc" and len(sizes) != 2:
-            raise SeedbookError(t("lab.error.not_binary", count=len(sizes)))
+        if setup.metric in BINARY_METRICS and len(sizes) != 2:
+            metric = t(f"lab.metric.{setup.metric}")
+            raise SeedbookError(t("lab.error.not_binary", metric=metric, count=len(sizes)))
         return setup.metric
 
     def _split(self, setup: Setup) -> Scheme:

@@ -79,7 +79,7 @@ class Question:
 
     def to_dict(self, setup: Setup) -> dict[str, Any]:
         about = {"split": self.split, "column": self.column, "sentence": self.sentence}
-        return {**about, "answers": self.answers(setup)}
+        return {**about, "title": t(f"lab.section.{self.split}"), "answers": self.answers(setup)}
 
     def view(self, setup: Setup) -> View:
         chosen = [each["label"] for each in self.answers(setup) if each["chosen"]]

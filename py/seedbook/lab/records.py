@@ -72,6 +72,9 @@ def finished_in(record: Record, experiment: Experiment) -> list[Entry]:
         if Identity.of(plan.table) == Identity.of(record):
             shared = shared_splits(plan.table, record)
             return [
-                entry_of(key, r) for r in record.runs if record.is_clustering or r.split in shared
+                entry_of(key, run)
+                for run in record.runs
+                if (record.is_clustering or run.split in shared)
+                and plan.table.seeds.get(run.model_seed) in (None, record.seeds[run.model_seed])
             ]
     return []

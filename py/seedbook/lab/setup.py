@@ -109,6 +109,8 @@ class Setup:
     undo: tuple[str, ...] = ()
     #: Which fixes are made. An old set-up keeps its own until its target changes.
     rules: int = RULES
+    #: The end of the fingerprint of the table that the page last used it on.
+    table: str | None = None
 
     def __post_init__(self) -> None:
         metrics = [name for names in METRICS.values() for name in names]
@@ -116,7 +118,7 @@ class Setup:
         for name, known in choices.items():
             if (value := getattr(self, name)) is not None:
                 _check_choice(name, value, known)
-        for name in ("target", "split_column"):
+        for name in ("target", "split_column", "table"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise _wrong_type(name, value)
         for name, kind in (("drop", str), ("undo", str), ("models", Model)):
@@ -254,6 +256,8 @@ class Setup:
         values = {each.name: _as_json(getattr(self, each.name)) for each in fields(self)}
         if self.rules == RULES:  # The version says so.
             del values["rules"]
+        if self.table is None:
+            del values["table"]
         return {"version": VERSION, **values}
 
     @classmethod

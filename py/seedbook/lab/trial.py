@@ -7,9 +7,9 @@ from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import get_scorer
 from sklearn.model_selection import GroupKFold, TimeSeriesSplit
 
+from seedbook.lab.scorers import scorer_of
 from seedbook.lab.splitting import split_units
 from seedbook.tables.profile import Column
 
@@ -107,6 +107,6 @@ class Trial:
         """NaN where the metric needs a class that one side lacks."""
         with catch_warnings(action="ignore"):
             try:
-                return float(get_scorer(self.scoring)(forest, X, y))
+                return float(scorer_of(self.scoring, self._y)(forest, X, y))
             except ValueError:
                 return np.nan

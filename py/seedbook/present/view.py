@@ -90,8 +90,8 @@ class View:
 
 @dataclass(frozen=True)
 class Section:
-    #: "answer", "verdict", "scores", "sources", "confusion", "errors", "clusters" or "data";
-    #: "grouped" or "time" for a question about the split.
+    #: "answer", "verdict", "scores", "sources", "confusion", "errors", "clusters", "members" or
+    #: "data"; "grouped" or "time" for a question about the split.
     kind: str
     view: View
     #: The position and the name of the model that it is about, if it is about one.

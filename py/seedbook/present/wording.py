@@ -9,8 +9,9 @@ from seedbook.i18n import grouped, t
 
 #: Metrics with an entry in the catalogue. Others keep scikit-learn's name.
 _WORDED_METRICS = frozenset(
-    "accuracy balanced_accuracy f1 f1_macro log_loss mean_absolute_error mean_squared_error "  # noqa: SIM905
-    "precision r2 recall roc_auc root_mean_squared_error score specificity".split()
+    "accuracy average_precision balanced_accuracy f1 f1_macro log_loss mean_absolute_error "  # noqa: SIM905
+    "mean_squared_error precision r2 recall roc_auc root_mean_squared_error score "
+    "specificity".split()
 )
 _LIBRARY_NAMES = {"numpy": "NumPy", "scipy": "SciPy", "seedbook": "Seedbook", "python": "Python"}
 _MOST_LISTED = 5

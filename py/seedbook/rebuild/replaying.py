@@ -164,7 +164,7 @@ def _rebuilt(recorded: RunTable, part: str) -> Any:
             main = recorded.metric.scoring or built(kept.get("scorer"))
             scorers = kept.get("other_scorers", {})
             others = {m.name: m.scoring or built(scorers[m.name]) for m in recorded.other_metrics}
-            return {recorded.metric.name: main, **others} if others else main
+            return {recorded.metric.name: main, **others}
         if recorded.estimator is not None:
             return recorded.estimator
         return expressions.build(expressions.read_estimator(kept["model"]))

@@ -37,13 +37,15 @@ _MIXINS = {ClassifierMixin: "classifier", RegressorMixin: "regressor"}
 class EstimatorPlan(Plan[Kind]):
     recipe: Recipe
     rows: Rows
+    seed_parameter: str | None
 
     def fit(self, model_seed: int) -> Any:
         """A model trained on all rows, under the same conditions as a run."""
         recipe, X, y = self.recipe, self.rows.X, self.rows.y
         with isolated(model_seed), config_context(**recipe.config):
-            seeds = seeding.assign_seeds(recipe.estimator, [model_seed])[model_seed]
-            return train_model(recipe, X, y, np.arange(len(y)), seeds, {"model": model_seed})
+            seeds = seeding.assign_seeds(recipe.estimator, [model_seed], main=self.seed_parameter)
+            rows = np.arange(len(y))
+            return train_model(recipe, X, y, rows, seeds[model_seed], {"model": model_seed})
 
 
 def plan_estimator(
@@ -63,6 +65,7 @@ def plan_estimator(
     scoring: Any = None,
     params: Mapping[str, Any] | None = None,
     name: str | None = None,
+    seed_parameter: str | None = None,
     recorded_seeds: Mapping[int, Mapping[str, int]] | None = None,
 ) -> EstimatorPlan[Kind]:
     """The options are `seed_sweep`'s. A replay gives the `recorded_seeds`."""
@@ -102,7 +105,7 @@ def plan_estimator(
         other_metrics=tuple(each.metric for each in others),
         design=design,
         splits=splits,
-        seeds=seeding.assign_seeds(template, models, recorded_seeds),
+        seeds=seeding.assign_seeds(template, models, recorded_seeds, seed_parameter),
         searched_seeds=seeding.searched_seeds(template),
         unreached=seeding.unreached_parts(template),
         frozen=seeding.frozen_parts(template),
@@ -126,7 +129,9 @@ def plan_estimator(
         return recipe, rows.X, rows.y, split.train, split.test, levels, seeds
 
     workers = _own_workers(template)
-    return EstimatorPlan(table, run_one, arguments, workers, recipe=recipe, rows=rows)
+    return EstimatorPlan(
+        table, run_one, arguments, workers, recipe=recipe, rows=rows, seed_parameter=seed_parameter
+    )
 
 
 def _own_workers(estimator: Any) -> int | None:

@@ -43,13 +43,16 @@ export type Setup = {
   undo: string[];
   /** Only in a set-up that began in an earlier version. */
   rules?: number;
+  /** Marks the table that it was last used on. */
+  table?: string;
 };
 
 export type Count = "model_seeds" | "split_seeds" | "folds" | "repeats";
 
-export type Parameter = Named & { default: Value; only: Task | null } & (
+/** `unset` is what to call null, for a parameter that takes it. */
+export type Parameter = Named & { default: Value; only: Task | null; unset: string } & (
     | { type: "integer" | "number" | "layers"; low: number; high: number }
-    | { type: "choice"; choices: string[] }
+    | { type: "choice"; choices: (string | null)[] }
   );
 
 /** `tasks` has its label for each task that it can do. */
@@ -104,6 +107,8 @@ export type TableFacts = {
   /** The column that is most likely there to be predicted. */
   target: string | null;
   credit: string | null;
+  /** Says that the set-up was made with another version of this table. */
+  caution: string | null;
 };
 
 export type Fix = { id: string; message: string; undoable: boolean };
@@ -112,6 +117,7 @@ export type Fix = { id: string; message: string; undoable: boolean };
 export type Question = {
   split: "grouped" | "time";
   column: string | null;
+  title: string;
   sentence: string;
   answers: {
     label: string;
@@ -132,6 +138,8 @@ export type Plan = {
   fixes: Fix[];
   notes: string[];
   questions: Question[];
+  /** Why the results will answer less than the form asks. */
+  cautions: string[];
   /** What results call each model. */
   names: string[];
   /** A word for each model in file names. */
@@ -144,7 +152,7 @@ export type Plan = {
 /** A finished run. Only Python reads the rest of it. */
 export type Entry = { key: string; [field: string]: Data };
 
-export type Section = { title: string; model: number | null; view: View };
+export type Section = { kind: string; title: string; model: number | null; view: View };
 export type Results = { sentence: string; sections: Section[] };
 
 export type Replay = { status: "exact" | "close" | "different"; view: View };

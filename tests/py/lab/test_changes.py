@@ -79,7 +79,8 @@ def test_a_file_that_is_read_again_keeps_the_choices_for_the_columns_that_it_sti
     path.write_bytes("\n".join(["zip,yaş,ağ,class", *rows]).encode("cp1254"))
     reading = ReadOptions(encoding="cp1252", text=("zip", "yaş"))
     setup = Setup(reading=reading, target="ağ", margin=1, drop=("zip", "yaş"))
-    fitted = lab.read(str(path), json.dumps(setup.to_dict()), again=True)["setup"]
-    assert Setup.from_dict(fitted) == Setup(
+    text = json.dumps(setup.to_dict())
+    fitted = lab.read(str(path), text, [{"columns": ["before"], "setup": text}])["setup"]
+    assert Setup.from_dict(fitted | {"table": None}) == Setup(
         reading=replace(reading, text=("zip",)), target="class", drop=("zip",)
     )

@@ -70,7 +70,8 @@ def test_every_model_learns_more_than_the_baseline(target):
 @pytest.mark.parametrize("metric", [*METRICS["classification"], *METRICS["regression"]])
 def test_every_metric_prefers_a_model_to_the_baseline(metric):
     target = "price" if metric in METRICS["regression"] else "kind"
-    made = experiment(TABLE, target, ["svm", "dummy"], metric=metric, model_seeds=1, split_seeds=1)
+    counts = {"model_seeds": 1, "split_seeds": 10 if metric == "average_precision" else 1}
+    made = experiment(TABLE, target, ["svm", "dummy"], metric=metric, **counts)
     assert made.run().comparison.verdict == "a_better"
 
 
@@ -134,7 +135,7 @@ def test_clustering_needs_no_target_and_resumes():
     made, entries, more = experiment(TABLE, None, [model]), [], []
     outcome = made.run(on_run=entries.append)
     assert len(entries) == made.total_fits == 16
-    assert [section.id for section in outcome.sections()] == ["clusters-0", "data"]
+    assert [section.id for section in outcome.sections()] == ["clusters-0", "members-0", "data"]
     finished = json.loads(json.dumps(entries))
     assert made.collect(finished).sentence == outcome.sentence
     assert not made.collect(finished[:5]).complete

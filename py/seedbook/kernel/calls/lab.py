@@ -5,7 +5,9 @@ for a bundled data set), the set-up as JSON text, and the runs that are `finishe
 """
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -18,7 +20,9 @@ from seedbook.kernel.outputs import emit
 from seedbook.lab import catalogue
 from seedbook.lab.datasets import BUNDLED, Dataset
 from seedbook.lab.experiment import Experiment
+from seedbook.lab.failures import repeats_of
 from seedbook.lab.outcome import Outcome
+from seedbook.lab.revisits import resumed, table_mark
 from seedbook.lab.setup import COUNTS, MOST_MODELS, SPLIT_FIELDS, SPLIT_TASK, Setup
 from seedbook.tables.options import ENCODINGS, SEPARATOR_NAMES, SEPARATORS, ReadOptions
 from seedbook.tables.profile import Kind
@@ -58,16 +62,19 @@ def change(setups: list[str], changes: str) -> list[dict[str, Any]]:
     return [_parse(setup).changed(**typed).to_dict() for setup in setups]
 
 
-def read(path: str | None, setup: str, again: bool = False) -> dict[str, Any]:
-    """`again` says that the file was read before in another way, so its columns may be others."""
+def read(path: str | None, setup: str, earlier: Sequence[Any] = ()) -> dict[str, Any]:
+    """`earlier` has the columns and the last set-up of each other way that the file was read."""
     chosen = _parse(setup)
-    if again:
-        chosen = chosen.fitted_to(partial(_dataset, path, chosen.dataset))
+    if earlier:
+        left = [(each["columns"], _parse(each["setup"])) for each in earlier]
+        chosen = resumed(chosen, left, partial(_dataset, path, chosen.dataset))
     data = _dataset(path, chosen.dataset, chosen.reading)
-    facts = data.to_dict()
+    facts, mark = data.to_dict(), table_mark(data)
+    differs = not earlier and chosen.table not in (None, mark)
     numbers = [int(number) for number in data.rows[: len(facts["preview"])]]
     table = {**facts, "row_numbers": numbers, "credit": data.name and BUNDLED[data.name].credit}
-    return {"table": table, "setup": chosen.to_dict()}
+    table["caution"] = t("lab.note.other_table") if differs else None
+    return {"table": table, "setup": replace(chosen, table=mark).to_dict()}
 
 
 def why_unsuited(path: str, setup: str) -> str | None:
@@ -97,7 +104,7 @@ def plan(path: str | None, setup: str) -> dict[str, Any]:
     experiment = _experiment(path, setup)
     shown = _parse(setup).filled_from(experiment.setup).to_dict()
     names = {"keys": experiment.keys, "tags": experiment.tags}
-    return {**experiment.to_dict(), **names, "shown": shown}
+    return {**experiment.to_dict(), **names, "shown": shown, "cautions": repeats_of(experiment)}
 
 
 def count_finished(path: str | None, setup: str, finished: list[Entry]) -> int:
@@ -114,6 +121,10 @@ def collect(path: str | None, setup: str, finished: list[Entry]) -> dict[str, An
 
 def runs_csv(path: str | None, setup: str, finished: list[Entry]) -> bytes:
     return _experiment(path, setup).collect(finished).runs_csv()
+
+
+def clusters_csv(path: str | None, setup: str, finished: list[Entry], model: int) -> bytes:
+    return _experiment(path, setup).collect(finished).clusters_csv(model)
 
 
 def record(path: str | None, setup: str, finished: list[Entry], model: int) -> bytes:
@@ -168,7 +179,8 @@ def replay(path: str | None, setup: str, finished: list[Entry], record: bytes) -
 
 def _results(outcome: Outcome) -> dict[str, Any]:
     """Without what was done to the data, which the page shows beside the table."""
-    sections = [section.to_dict() for section in outcome.sections() if section.kind != "data"]
+    shown = outcome.sections() if outcome.with_results else []
+    sections = [section.to_dict() for section in shown if section.kind != "data"]
     return {"sentence": outcome.sentence, "sections": sections}
 
 
@@ -193,4 +205,4 @@ def _dataset(path: str | None, name: str | None, options: ReadOptions) -> Datase
 @lru_cache(maxsize=1)
 def _experiment(path: str | None, setup: str) -> Experiment:
     chosen = _parse(setup)
-    return Experiment(_dataset(path, chosen.dataset, chosen.reading), chosen)
+    return Experiment(_dataset(path, chosen.dataset, chosen.reading), replace(chosen, table=None))

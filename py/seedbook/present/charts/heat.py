@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seedbook.present.charts.labels import breadth, fitted
 from seedbook.present.charts.parts import MOST_TOOLTIPS, Spec, quantity, short, specification
 from seedbook.present.markup import printable
 from seedbook.statistics.spread import Floats
@@ -13,12 +14,17 @@ from seedbook.statistics.spread import Floats
 _PALE, _DEEP = "#e3eff9", "#0f4c81"
 _MOST_LABELLED_CELLS = 400
 _PIXELS_A_LETTER = 7.5
+_LINE = 15
+#: So many lines of upright names fit side by side on a phone.
+_LINES_ACROSS = 12
 
 
 @dataclass(frozen=True)
 class Side:
     title: str
     labels: Sequence[str]
+    #: A name cannot be told from its neighbours, as a number can, so none is ever left out.
+    named: bool = False
 
 
 def heat_map(
@@ -43,19 +49,33 @@ def heat_map(
     if labelled:
         layers.append(_cell_texts(texts, float(low + 0.58 * (high - low))))
     return specification(
-        min(400, 24 * len(rows.labels) + 80),
+        min(400, max(24, _LINE * max(map(len, _lines(rows)))) * len(rows.labels) + 80),
         layers,
         data={"values": cells},
         encoding={
-            "x": _side("c", columns, labelled, orient="top", labelAngle=0),
+            "x": _side("c", columns, labelled, orient="top", labelAngle=_angle(columns)),
             "y": _side("r", rows, labelled),
         },
     )
 
 
+def _lines(side: Side) -> list[list[str]]:
+    labels = [printable(label) for label in side.labels]
+    most = min(3, max(1, _LINES_ACROSS // len(labels)))
+    return fitted(labels, most) if side.named else [[label] for label in labels]
+
+
+def _angle(side: Side) -> object:
+    """Names turn upright where they have no room to lie flat."""
+    if not side.named:
+        return 0
+    room = _PIXELS_A_LETTER * max(breadth(line) for lines in _lines(side) for line in lines)
+    return {"expr": f"width >= {room * len(side.labels)} ? 0 : 270"}
+
+
 def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
     # Cells go by position: two labels can look alike, and users' text stays out of field names.
-    names = json.dumps([printable(label) for label in side.labels])
+    names = json.dumps([lines if len(lines) > 1 else lines[0] for lines in _lines(side)])
     return {
         "field": field,
         "type": "ordinal",
@@ -63,8 +83,8 @@ def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
         "axis": {
             "title": side.title,
             "labelExpr": f"{names}[datum.value]",
-            "labelLimit": 96,
-            "labelOverlap": "greedy",
+            "labelLimit": 0 if side.named else 96,
+            "labelOverlap": False if side.named else "greedy",
             "ticks": False,
             "domain": False,
             **axis,

@@ -3,9 +3,10 @@ import type { Count, Section } from "../../protocol/lab";
 import { h } from "../dom";
 import { icon } from "../icons";
 import { renderView } from "../output/view";
-import { type Answer, type Bench, namesWithResults } from "./bench";
+import { type Answer, type Bench, modelsWithResults } from "./bench";
 import { exportButtons } from "./exports";
 import { uniqueId } from "./fields";
+import { answerButtons } from "./questions";
 import { start } from "./setup-form";
 import { fieldsInUse } from "./splits";
 import { t } from "./strings";
@@ -49,10 +50,13 @@ export function moreSeeds(bench: Bench, form: HTMLElement): HTMLElement {
   return h("div", { class: "more-seeds" }, about, h("div", { class: "actions" }, ...buttons));
 }
 
-function modelSwitch(names: string[], choose: (model: number) => void): HTMLElement {
+function modelSwitch(
+  models: { model: number; name: string }[],
+  choose: (model: number) => void,
+): HTMLElement {
   const group = uniqueId();
-  const chips = names.map((name, at) => {
-    const radio = { type: "radio", name: group, checked: at === 0, onchange: () => choose(at) };
+  const chips = models.map(({ model, name }, at) => {
+    const radio = { type: "radio", name: group, checked: at === 0, onchange: () => choose(model) };
     return h("label", { class: "chip" }, h("input", radio), h("span", {}, name));
   });
   return h(
@@ -63,17 +67,35 @@ function modelSwitch(names: string[], choose: (model: number) => void): HTMLElem
   );
 }
 
-export function renderAnswer(bench: Bench, answer: Answer, more: HTMLElement): HTMLElement {
-  const names = namesWithResults(answer);
-  const [main, ...others] = answer.results.sections;
+export function renderAnswer(
+  bench: Bench,
+  answer: Answer,
+  form: HTMLElement,
+  more: HTMLElement,
+): HTMLElement {
+  const models = modelsWithResults(answer);
+  const { sections } = answer.results;
+  const questionOf = ({ kind }: Section) =>
+    answer.plan.questions.find(({ split }) => split === kind);
+  const [main, ...others] = sections.filter((each) => !questionOf(each));
+  // Like the buttons for more seeds, these act on the set-up in the form.
+  const questions = sections.flatMap((section) => {
+    const question = questionOf(section);
+    if (!question) return [];
+    const card = renderSection(section);
+    const buttons = answerButtons(question, (changes) => bench.task || start(bench, form, changes));
+    card.querySelector(".view-actions")?.before(buttons);
+    return [card];
+  });
   const details = h("div", { class: "stack" });
   const choose = (model: number) =>
     details.replaceChildren(...others.filter((each) => each.model === model).map(renderSection));
-  choose(0);
+  choose(models[0]?.model ?? 0);
   return h(
     "div",
     { class: "stack answer" },
     main && renderSection(main),
+    ...questions,
     h(
       "section",
       { class: "card takeaway" },
@@ -81,7 +103,7 @@ export function renderAnswer(bench: Bench, answer: Answer, more: HTMLElement): H
       h("h3", { class: "kicker" }, t("lab.export")),
       exportButtons(bench, answer),
     ),
-    names.length > 1 && modelSwitch(names, choose),
+    models.length > 1 && modelSwitch(models, choose),
     details,
   );
 }

@@ -17,9 +17,11 @@ export type Activity = "reading" | "planning" | "running" | "replaying" | "savin
 /** Results stay with the plan that made them, while the set-up moves on. */
 export type Answer = { plan: Plan; results: Results; done: number };
 
-/** Models run in turn, so after Stop the last ones may have nothing to show. */
-export const namesWithResults = ({ plan, results }: Answer): string[] =>
-  plan.names.filter((_, at) => results.sections.some(({ model }) => model === at));
+/** After Stop, a replay or a failure, any model may have nothing to show. */
+export const modelsWithResults = ({ plan, results }: Answer): { model: number; name: string }[] =>
+  plan.names
+    .map((name, model) => ({ model, name }))
+    .filter(({ model }) => results.sections.some((section) => section.model === model));
 
 /** A call about the results on the page. */
 export type Ask = <T>(name: string, args?: Request["args"]) => Promise<T>;
@@ -51,6 +53,8 @@ export class Bench {
   #checking?: { activity: Activity; finished: Promise<void> };
   /** The options with which `table` was read, as JSON. */
   #readWith?: string;
+  /** By the columns that the file has had, as JSON: the set-up that each was left with. */
+  readonly #left = new Map<string, { columns: string[]; setup: string }>();
 
   constructor(
     readonly lent: LentTable,
@@ -197,7 +201,10 @@ export class Bench {
     this.#setChecking("reading");
     const { choices } = this;
     this.#readWith = undefined;
-    const args = { ...this.#tableArguments(choices.setup), again: this.table !== undefined };
+    const columns = this.table?.columns;
+    if (columns)
+      this.#left.set(JSON.stringify(columns), { columns, setup: setupText(choices.setup) });
+    const args = { ...this.#tableArguments(choices.setup), earlier: [...this.#left.values()] };
     const { table, setup } = await call<{ table: TableFacts; setup: Setup }>("read", args, {
       signal: this.#closer.signal,
     });

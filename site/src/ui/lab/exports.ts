@@ -7,7 +7,7 @@ import { chartSvg } from "../output/chart";
 import { drawOrExplain } from "../output/deferred";
 import { type Handover, openInScratch } from "../scratch/handover";
 import { Messages } from "../workbook/elements";
-import { type Answer, type Ask, type Bench, namesWithResults } from "./bench";
+import { type Answer, type Ask, type Bench, modelsWithResults } from "./bench";
 import { uniqueId } from "./fields";
 import { t } from "./strings";
 
@@ -58,7 +58,7 @@ export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
     );
   const sentence = copyButton(t("lab.export.sentence"), () => answer.results.sentence);
   sentence.classList.remove("quiet");
-  const ofModel = (title: string, model: number) => {
+  const ofModel = ({ name: title, model }: { name: string; model: number }) => {
     const fileStem = `${stem}-${tags[model]}`;
     const caption = h("span", { id: uniqueId(), hidden: tags.length === 1 }, title);
     return h(
@@ -66,7 +66,9 @@ export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
       { class: "actions", role: "group", "aria-labelledby": caption.id },
       caption,
       action("lab.export.record", file("record", `${fileStem}-record.json`, { model })),
-      action("lab.export.model", file("model_file", `${fileStem}.skops`, { model })),
+      setup.target === null
+        ? action("lab.export.clusters", file("clusters_csv", `${fileStem}-clusters.csv`, { model }))
+        : action("lab.export.model", file("model_file", `${fileStem}.skops`, { model })),
     );
   };
   return h(
@@ -80,7 +82,7 @@ export function exportButtons(bench: Bench, answer: Answer): HTMLElement {
       action("lab.export.runs", file("runs_csv", `${stem}-runs.csv`)),
       action("lab.export.python", python, "code"),
     ),
-    ...(setup.target === null ? [] : namesWithResults(answer).map(ofModel)),
+    ...modelsWithResults(answer).map(ofModel),
     messages.element,
   );
 }

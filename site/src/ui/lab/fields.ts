@@ -1,5 +1,4 @@
 /** Labelled controls that are built once and then told what to show, so that focus stays put. */
-import type { Named } from "../../protocol/lab";
 import { h } from "../dom";
 import { typedNumbers } from "../workbook/typed-answer";
 import { t } from "./strings";
@@ -59,7 +58,7 @@ class Field<Control extends HTMLElement> {
 }
 
 /** An option whose name is null stands for "none" or "automatic". */
-export type Option = Named | { name: null; label: string };
+export type Option = { name: string | null; label: string };
 
 export class SelectField extends Field<HTMLSelectElement> {
   #options: Option[] = [];

@@ -52,11 +52,11 @@ function parameterField(
   mostLayers: number,
   choose: (value: Value) => void,
 ): ParameterField {
-  const { label } = parameter;
+  const { label, unset } = parameter;
   if (parameter.type === "choice") {
     const field = new SelectField(label, choose);
-    const options = parameter.choices.map((name) => ({ name, label: name }));
-    return { element: field.element, show: (value) => field.show(options, String(value)) };
+    const options = parameter.choices.map((name) => ({ name, label: name ?? unset }));
+    return { element: field.element, show: (value) => field.show(options, value as string | null) };
   }
   const { type, low, high } = parameter;
   const range = { low, high, whole: type !== "number", optional: parameter.default === null };
@@ -72,10 +72,9 @@ function parameterField(
   };
   const field =
     type === "layers" ? new TextField(label, layers, choose) : numberField(label, range, choose);
-  const placeholder = range.optional ? t("lab.parameters.no_limit") : "";
   return {
     element: field.element,
-    show: (value) => field.show([value ?? []].flat().join(", "), placeholder),
+    show: (value) => field.show([value ?? []].flat().join(", "), unset),
   };
 }
 

@@ -118,7 +118,11 @@ class LabPage {
       return this.#openOffer({ record, notice }, brought);
     }
     const { dataset, target } = (await this.#begin(facts.setup)).setup;
-    const notice = this.#notice(t("lab.record.needs_table", { name, target: target ?? "" }));
+    const notice = this.#notice(
+      target === null
+        ? t("lab.record.needs_any_table", { name })
+        : t("lab.record.needs_table", { name, target }),
+    );
     const offer = { setup: facts.setup, record, notice };
     if (dataset !== null) return this.#openOffer(offer, bundledSource(dataset));
     const { path, source } = this.#open?.bench.lent ?? {};

@@ -11,7 +11,9 @@ function caveatOf({ plan, done }: Answer, bench: Bench): string {
   const isCurrent =
     bench.canRun && JSON.stringify(plan.setup) === JSON.stringify(bench.plan?.setup);
   if (!isCurrent) return t("lab.results.earlier");
-  return done < plan.total_fits ? t("lab.results.partial", { done, total: plan.total_fits }) : "";
+  const total = plan.total_fits;
+  const partial = done < total ? [t("lab.results.partial", { done, total })] : [];
+  return [...partial, ...(bench.plan?.cautions ?? [])].join(" ");
 }
 
 export function resultsPanel(bench: Bench, form: HTMLElement): HTMLElement {
@@ -59,8 +61,8 @@ export function resultsPanel(bench: Bench, form: HTMLElement): HTMLElement {
     onAnswer([shown], () => {
       if (!shown) return;
       live.clear();
-      refill(answer, [renderAnswer(bench, shown, more)]);
-      if (!replayed) spoken.textContent = shown.results.sections[0]?.view.sentence ?? "";
+      refill(answer, [renderAnswer(bench, shown, form, more)]);
+      if (!replayed) spoken.textContent = answer.querySelector(".sentence")?.textContent ?? "";
     });
 
     // After Stop the dots stay, until the results take their place or the set-up changes.

@@ -66,6 +66,7 @@ function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
   const run = h("button", { type: "submit", onclick });
   const plan = h("p", { class: "hint" });
   const trouble = h("div", { role: "alert" });
+  const cautions = h("p", { class: "note warning", hidden: true });
   const [relabel, explain] = [whenChanged(), whenChanged()];
 
   bench.onChange(() => {
@@ -84,6 +85,8 @@ function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
     };
     const finished = done ? `\n${t("lab.plan.finished", { count: grouped(done) })}` : "";
     plan.textContent = total ? t("lab.plan", sizes) + finished : "";
+    cautions.textContent = (total && bench.plan?.cautions.join(" ")) || "";
+    cautions.hidden = !cautions.textContent;
 
     const cause = failure?.of === "setup" ? failure.cause : undefined;
     const { lacksModel } = bench.choices;
@@ -93,7 +96,7 @@ function runControls(bench: Bench, choices: HTMLElement): HTMLElement {
       ]),
     );
   });
-  return h("div", { class: "run-controls" }, trouble, run, plan);
+  return h("div", { class: "run-controls" }, trouble, cautions, run, plan);
 }
 
 export function setupForm(bench: Bench): HTMLElement {

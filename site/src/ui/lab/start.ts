@@ -6,7 +6,7 @@ import { icon } from "../icons";
 import { all, button, fileButton, Messages } from "../workbook/elements";
 import { refill } from "./fields";
 import { MAX_FILE_MEGABYTES } from "./files";
-import { grouped, t, titleOf } from "./strings";
+import { fullTitleOf, grouped, t, titleOf } from "./strings";
 
 type Handlers = { onFiles(files: File[]): void; onSource(source: Source): void };
 
@@ -38,13 +38,16 @@ export class StartScreen {
   }
 
   listSaved(): void {
-    const rows = this.shelf.tables.map((table) => this.#row(table));
+    const { tables } = this.shelf;
+    const hasNamesake = ({ id, name }: Shelved) =>
+      tables.some((each) => each.name === name && each.id !== id);
+    const rows = tables.map((table) => this.#row(table, hasNamesake(table)));
     refill(this.#saved.querySelector("ul") as HTMLElement, rows);
     this.#saved.hidden = rows.length === 0;
   }
 
-  #row(table: Shelved): HTMLElement {
-    const name = titleOf(table);
+  #row(table: Shelved, hasNamesake: boolean): HTMLElement {
+    const name = hasNamesake ? fullTitleOf(table) : titleOf(table);
     const open = () => {
       const source = this.shelf.source(table);
       if (source) this.handlers.onSource(source);

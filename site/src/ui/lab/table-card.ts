@@ -4,12 +4,14 @@ import type { Bench } from "./bench";
 import { ColumnList } from "./columns";
 import { refill, whenChanged } from "./fields";
 import { renderPreview } from "./preview";
+import { questionList } from "./questions";
 import { ReadingForm } from "./reading";
 import { RemarkList } from "./remarks";
 import { t } from "./strings";
 
 export function tableCard(bench: Bench): HTMLElement {
   const problem = h("div", { role: "alert" });
+  const caution = h("p", { class: "note warning", hidden: true });
   const preview = h("div");
   const credit = h("p", { class: "aside" });
   const columns = new ColumnList(bench);
@@ -22,8 +24,10 @@ export function tableCard(bench: Bench): HTMLElement {
   const facts = h(
     "div",
     { class: "table-facts" },
+    caution,
     preview,
     credit,
+    questionList(bench),
     remarks.element,
     columns.element,
   );
@@ -36,6 +40,8 @@ export function tableCard(bench: Bench): HTMLElement {
     card.disabled = task !== undefined;
     facts.hidden = !table || failure !== undefined;
     reading.element.hidden = !bench.source.bytes;
+    caution.textContent = table?.caution ?? "";
+    caution.hidden = !table?.caution;
     redrawProblem([failure], () => {
       refill(problem, [failure?.explain(() => bench.check())]);
       reading.element.open ||= failure?.outcome.status === "error";
