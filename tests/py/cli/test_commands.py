@@ -111,7 +111,7 @@ def test_a_record_made_in_code_replays(command):
         ("sweep orchard.csv -t knid", "no column “knid”"),
         ("sweep iris -m xgboost", "Choose one of: mlp"),
         ("sweep iris -m tree:max_depth=deep", "tree.max_depth must be"),
-        ("sweep iris -m knn:n_neighbors=500 -q", "Nearest neighbours: Every run failed"),
+        ("sweep iris -m knn:n_neighbors=500 -q", "Nearest neighbours could not be fitted"),
         ("sweep iris --seeds 0", "not 0"),
         ("sweep iris --seeds many", "not a valid integer"),
         ("sweep iris --colour", "No such option"),

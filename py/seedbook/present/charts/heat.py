@@ -14,9 +14,9 @@ from seedbook.statistics.spread import Floats
 _PALE, _DEEP = "#e3eff9", "#0f4c81"
 _MOST_LABELLED_CELLS = 400
 _PIXELS_A_LETTER = 7.5
-_LINE = 15
+_LINE = 13
 #: So many lines of upright names fit side by side on a phone.
-_LINES_ACROSS = 12
+_LINES_ACROSS = 9
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,14 @@ def heat_map(
     layers: list[Spec] = [{"mark": "rect", "encoding": {"color": colour, **tips}}]
     if labelled:
         layers.append(_cell_texts(texts, float(low + 0.58 * (high - low))))
+    centred = {"labelOffset": {"expr": _centring(rows)}} if rows.named else {}
     return specification(
-        min(400, max(24, _LINE * max(map(len, _lines(rows)))) * len(rows.labels) + 80),
+        min(400, max(24, _LINE * _depth(rows)) * len(rows.labels) + 80),
         layers,
         data={"values": cells},
         encoding={
-            "x": _side("c", columns, labelled, orient="top", labelAngle=_angle(columns)),
-            "y": _side("r", rows, labelled),
+            "x": _side("c", columns, labelled, orient="top", **_across(columns)),
+            "y": _side("r", rows, labelled, **centred),
         },
     )
 
@@ -65,12 +66,28 @@ def _lines(side: Side) -> list[list[str]]:
     return fitted(labels, most) if side.named else [[label] for label in labels]
 
 
-def _angle(side: Side) -> object:
+def _depth(side: Side) -> int:
+    return max(map(len, _lines(side)))
+
+
+def _centring(side: Side) -> str:
+    """Vega places a label by its first line."""
+    return f"{[(1 - len(lines)) * _LINE / 2 for lines in _lines(side)]}[datum.value]"
+
+
+def _across(side: Side) -> Spec:
     """Names turn upright where they have no room to lie flat."""
     if not side.named:
-        return 0
+        return {"labelAngle": 0}
     room = _PIXELS_A_LETTER * max(breadth(line) for lines in _lines(side) for line in lines)
-    return {"expr": f"width >= {room * len(side.labels)} ? 0 : 270"}
+    flat = f"width >= {room * len(side.labels)}"
+    return {
+        "labelAngle": {"expr": f"{flat} ? 0 : 270"},
+        "labelAlign": {"expr": f"{flat} ? 'center' : 'left'"},
+        "labelBaseline": {"expr": f"{flat} ? 'bottom' : 'middle'"},
+        "labelOffset": {"expr": f"{flat} ? 0 : {_centring(side)}"},
+        "labelPadding": {"expr": f"{flat} ? {2 + _LINE * (_depth(side) - 1)} : 2"},
+    }
 
 
 def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:

@@ -5,7 +5,7 @@ from textwrap import wrap
 from unicodedata import east_asian_width
 
 #: In Latin letters. More would leave a phone no room for the chart.
-LINE_BREADTH = 14
+LINE_BREADTH = 15
 
 
 def breadth(text: str) -> int:
@@ -15,7 +15,7 @@ def breadth(text: str) -> int:
 def fitted(labels: Sequence[str], most_lines: int) -> list[list[str]]:
     """Each label as lines. Those that would then look alike are numbered."""
     cut = [_lines(label, most_lines) for label in labels]
-    if len(set(map(tuple, cut))) == len(cut):
+    if len(set(map(tuple, cut))) == len(set(labels)):
         return cut
     return [_lines(f"{at}. {label}", most_lines) for at, label in enumerate(labels, 1)]
 
@@ -23,9 +23,10 @@ def fitted(labels: Sequence[str], most_lines: int) -> list[list[str]]:
 def _lines(label: str, most: int) -> list[str]:
     """The middle goes first, since long names often differ only at one end."""
     letters = LINE_BREADTH * len(label) // breadth(label) if label else LINE_BREADTH
-    lines = wrap(label, letters) or [label]
+    lines = wrap(label, letters) if len(label) > letters else [label]
     if len(lines) <= most:
-        return lines
+        return lines or [label]
     if most == 1:
         return [f"{label[: letters // 2]}…{label[1 - letters // 2 :]}"]
-    return [*lines[: most - 1], f"…{label[1 - letters :]}"]
+    last = wrap(label[::-1], letters - 1)[0][::-1]
+    return [*lines[: most - 1], f"…{last}"]
