@@ -221,7 +221,7 @@ class Inquiry:
         twins, later = self._twins[rows], trial.later(times[rows], name)
         # Early periods have few rows to learn from, so they are held against as few at random.
         shuffled = np.random.RandomState(0).permutation(twins.max() + 1)[twins]
-        if not later.is_worse_than(trial.later(shuffled), times[rows]):
+        if not later.is_mostly_worse_than(trial.later(shuffled), times[rows]):
             return None
         return Question("time", name, self._metric, trial.apart(twins).score, later.score)
 

@@ -41,6 +41,13 @@ class Result:
             return False
         return bool(gaps.mean() > max(MATTERS, 2 * np.sqrt(sums @ sums) / len(gaps)))
 
+    def is_mostly_worse_than(self, other: "Result", times: NDArray[Any]) -> bool:
+        """In most periods, so that a first one which lacks a class does not decide."""
+        losses = self.losses[np.argsort(times, kind="stable")]
+        periods = np.array_split(losses[~np.isnan(losses)], PERIODS)
+        usual = np.median([period.mean() for period in periods])
+        return bool(usual > np.nanmean(other.losses) + MATTERS) and self.is_worse_than(other, times)
+
 
 @dataclass(frozen=True)
 class Trial:
