@@ -4,6 +4,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
+from support.access import assert_accessible
 from support.scratch import add, expect_cells, notebook, row
 from support.workbook import LESSON, choose, downloaded, press, reload, run, visit, write
 
@@ -39,6 +40,7 @@ def test_outputs_outlast_a_reload_and_go_into_the_notebook_file(scratch):
     press(scratch, "Run all")
     expect(row(scratch, 4)).to_contain_text("ZeroDivisionError")
     expect(scratch.get_by_role("row", name="X ndarray (3, 2)")).to_be_visible()
+    assert_accessible(scratch)
     sentence = row(scratch, 2).locator(".sentence").inner_text()
 
     expect(reload(scratch).get_by_text(EARLIER, exact=True)).to_have_count(5)
@@ -108,6 +110,7 @@ def test_keys_move_on_and_run_all_and_messages_stay_in_view_on_a_phone(scratch):
     expect(row(scratch, 3).locator(".output")).to_contain_text("looping")
     expect(scratch.get_by_text("Running code cell 3 of 4")).to_be_in_viewport()
     expect(scratch.get_by_role("button", name="Stop all")).to_be_in_viewport(ratio=1)
+    assert_accessible(scratch)
     press(scratch, "Stop all")
     expect(row(scratch, 3).locator(".failure")).to_be_in_viewport()
     expect(scratch.locator(".run-bar")).to_be_hidden()

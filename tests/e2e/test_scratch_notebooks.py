@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from support.access import assert_accessible
 from support.scratch import drop, expect_cells, notebook, row
 from support.workbook import (
     BLOCK_STORAGE,
@@ -51,6 +52,7 @@ def test_notebooks_are_named_kept_apart_deleted_and_exported(scratch, new_contex
     expect_open(scratch, "Scratch workbook", ["first"], ["t.csv"])
     exported = downloaded(scratch, "Export all work").decode()
     assert "secret" not in exported
+    assert_accessible(scratch)
     press(scratch.get_by_role("group", name="iris 2"), "Bring back")
     expect_open(scratch, "iris 2", ["secret"])
 
