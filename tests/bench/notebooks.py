@@ -78,7 +78,7 @@ def try_notebook(page, folder):
     with page.expect_file_chooser() as chooser:
         press(page, "Add a folder")
     chooser.value.set_files(folder)
-    message = page.locator(".scratch-cells .messages .note").first
+    message = page.locator(".scratch .messages .note").first
     message.wait_for()
     codes = page.locator("seedbook-cell").evaluate_all("cells => cells.map(cell => cell.code)")
     if not any(codes):

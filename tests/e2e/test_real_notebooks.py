@@ -93,7 +93,7 @@ def test_a_dropped_project_reaches_its_end_with_no_typing(page, site, tmp_path, 
 
 def test_zips_and_scripts_open_and_bad_ones_add_nothing(page, site):
     visit(page, site.url + SCRATCH)
-    names, message = page.locator(".file-name"), page.locator(".scratch-cells > .messages")
+    names, message = page.locator(".file-name"), page.locator(".messages:not(.lucky-place *)")
     for content, refusal in [
         (zipped({"a.csv": "1"})[:-9], "is damaged"),
         (zipped({"a.csv": "1", "n.ipynb": "{"}), "not a complete Jupyter notebook"),
