@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { FileError } from "../../site/src/storage/file-error";
-import { readWorkFile, writeWorkFile } from "../../site/src/storage/work-file";
+import { isWorkFile, readWorkFile, writeWorkFile } from "../../site/src/storage/work-file";
 import { damaged, SEEDED } from "./support/damage";
 
 const COURSE = "workbook-test";
@@ -49,4 +49,12 @@ test("a damaged file is read whole or refused with a reason", () => {
     }
   });
   fc.assert(wholeOrRefused, { ...SEEDED, numRuns: 3000 });
+});
+
+test("a work file is told from data, even after an editor has sorted its keys", async () => {
+  const { format, version, ...rest } = JSON.parse(sample);
+  const sorted = `\ufeff${JSON.stringify({ ...rest, format, version }, null, 2)}`;
+  const texts = [sample, sorted, '{"format": "table"}', `notes\n${sample}`, ""];
+  const found = await Promise.all(texts.map((text) => isWorkFile(new Blob([text]))));
+  assert.deepEqual(found, [true, true, false, false, false]);
 });

@@ -33,9 +33,10 @@ export function writeWorkFile(course: string, versions: Version[]): string {
   );
 }
 
-/** By how it starts, since a data file may be JSON too, and large. */
+/** By its two ends, where all but `entries` is: a data file may be JSON too, and large. */
 export async function isWorkFile(file: Blob): Promise<boolean> {
-  return new RegExp(`^\\s*{\\s*"format"\\s*:\\s*"${FORMAT}"`).test(await file.slice(0, 200).text());
+  const ends = await new Blob([file.slice(0, 300), file.slice(-300)]).text();
+  return new RegExp(`^\\s*{.*"format"\\s*:\\s*"${FORMAT}"`, "s").test(ends);
 }
 
 /** Reads the whole file or none of it. */
