@@ -28,7 +28,7 @@ SCORE = re.compile(
 )
 #: A site built from Pyodide's own distribution has these. One built from `pypi` does not.
 OPTIONAL = ("lightgbm", "statsmodels", "xgboost")
-REACHED, STOPPED = "reached", "**stopped**"
+REACHED, STOPPED, SLOW = "reached", "**stopped**", "**still running**"
 NO_DATA, NO_PACKAGE, NOT_BUILT = "lacks data", "no browser has it", "not in this build"
 #: Sets `ending` when the cell with this index ends or one before it fails.
 WATCH = """last => {
@@ -68,7 +68,7 @@ def measure():
             with browser.new_context() as context:
                 rows.append(try_notebook(visit(context.new_page(), site.url + SCRATCH), folder))
             yield rows[-1]
-    counted = [row.result == REACHED for row in rows if row.result in (REACHED, STOPPED)]
+    counted = [row.result == REACHED for row in rows if row.result in (REACHED, STOPPED, SLOW)]
     share = sum(counted) / max(len(counted), 1)
     target = f"target {TARGET:.0%}" + " **missed**" * (share < TARGET)
     yield Row("**All**", f"{sum(counted)} of {len(counted)}, {share:.0%}", detail=target)
@@ -91,7 +91,7 @@ def try_notebook(page, folder):
         try:
             ending = page.wait_for_function("ending", timeout=PATIENCE_MS, polling=200).json_value()
         except OutOfTime:
-            return Row(folder.name, STOPPED, clicks, "out of time")
+            return Row(folder.name, SLOW, clicks)
         error = ending.get("error") or {"type": ending.get("status"), "message": "", "line": 0}
         if ending["index"] == last and (ending["status"] == "done" or (error["line"] or 0) > line):
             return Row(folder.name, REACHED, clicks, f"{time.monotonic() - start:.0f} s")

@@ -37,6 +37,6 @@ def installable(error: BaseException) -> str | None:
 
 
 def _missing(error: BaseException) -> str | None:
-    """Not a part of a package that is here."""
+    """Not a part of a package that is here, nor what Python itself has removed."""
     name = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else ""
-    return name if name and name not in sys.modules else None
+    return name if name and name not in (*sys.modules, "distutils") else None

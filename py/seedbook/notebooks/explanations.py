@@ -17,6 +17,7 @@ NO_EXACT_HEIR = (
     (r"'(DataFrame|Series)' object has no attribute 'ix'", ".ix", ".loc, .iloc"),
     (r"no attribute 'get_feature_names'", "get_feature_names()", "get_feature_names_out()"),
     (r"`load_boston` has been removed", "load_boston", "load_diabetes"),
+    (r"No module named 'distutils'", "distutils", "packaging.version, shutil"),
     (r"cannot import name 'Imputer'", "Imputer", "sklearn.impute.SimpleImputer"),
     (r"sklearn\.(cross_validation|grid_search)'", "sklearn.{0}", "sklearn.model_selection"),
     (r"name '(cross_validation|grid_search)' from", "sklearn.{0}", "sklearn.model_selection"),
