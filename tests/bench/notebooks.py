@@ -100,7 +100,7 @@ def try_notebook(page, folder):
         edits = page.locator(".offer:not(:has-text('%pip'))").get_by_role(
             "button", name="Make this edit"
         )
-        if error["type"] == "ModuleNotFoundError" or not edits.count():
+        if obstacle(error) != STOPPED or not edits.count():
             break
         while edits.count():
             edits.last.click()
