@@ -25,7 +25,7 @@ from seedbook.lucky.sweeping import Study
 from seedbook.notebooks.cells import Cell, read_cells
 from seedbook.notebooks.paths import finding_files
 from seedbook.notebooks.replacements import modernized
-from seedbook.notebooks.source import as_python
+from seedbook.notebooks.source import as_python, dedented
 
 RUNS = 25
 #: A longer notebook is passed over, so that the benchmark ends within the hour.
@@ -44,7 +44,7 @@ class TooLong(BaseException):
 
 
 def python_of(cells, revives):
-    return [as_python(modernized(cell.code, silent=revives)[0]) for cell in cells]
+    return [as_python(modernized(dedented(cell.code), silent=revives)[0]) for cell in cells]
 
 
 def typed_in(codes, seeds):

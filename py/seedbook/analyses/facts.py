@@ -1,5 +1,6 @@
 """Facts about a sweep that every analysis must reckon with, and the notes that state them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -81,7 +82,8 @@ def metric_title(sweep: RunTable) -> str:
 
 def outlying_runs(sweep: RunTable) -> tuple[Run, ...]:
     """Runs far worse than the others on their split."""
-    counts_rows = sweep.data is not None and sweep.data.classes is not None
+    has_classes = sweep.data is not None and sweep.data.classes is not None
+    counts_rows = has_classes or bool(re.search("acc|f1|precision|recall", sweep.metric.name))
     step = 1 / sweep.splits.n_test if counts_rows and sweep.splits.n_test else 0.0
     flags = far_below(sweep.scores if sweep.metric.greater_is_better else -sweep.scores, step)
     flagged = dict(zip(sweep.keys(), flags.flat, strict=True))

@@ -9,6 +9,7 @@ from importlib import import_module
 from types import CodeType
 from typing import Any
 
+from seedbook.notebooks.source import dedented
 from seedbook.provenance import running_source
 
 #: Shared by all cells. It is `__main__`, so that what they define is pickled by value.
@@ -27,7 +28,7 @@ async def execute(
     """
     namespace = NAMESPACE if namespace is None else namespace
     file_name = _register(code, name)
-    python, statements = _parse(_dedented(code) if dedent else code, file_name)
+    python, statements = _parse(dedented(code) if dedent else code, file_name)
     parts: list[tuple[ast.Module | ast.Expression, str]] = []
     if statements and isinstance(last := statements[-1], ast.Expr) and not _is_muted(last, python):
         parts.append((ast.Expression(last.value), "eval"))
@@ -43,11 +44,6 @@ async def execute(
             if part.co_flags & inspect.CO_COROUTINE:
                 value = await value
     return value
-
-
-def _dedented(code: str) -> str:
-    indent = re.match(r"(?:[ \t]*\n)*+([ \t]*)", code)
-    return re.sub(f"(?m)^{indent[1]}", "", code) if indent and indent[1] else code
 
 
 def _parse(code: str, file_name: str) -> tuple[str, list[ast.stmt]]:

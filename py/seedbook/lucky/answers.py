@@ -28,6 +28,8 @@ def source_of(predictions: Sequence[Any], said: Any, truth: Any) -> int | None:
 
 def _follows_from(prediction: Any, said: Any) -> bool:
     """As after a threshold, `argmax`, rounding, other units, or other names for the classes."""
+    if isinstance(said, list) and len(set(said)) == 1:
+        return False  # A typed baseline, such as `[0] * len(y)`.
     table = np.reshape(np.asarray(prediction), (len(prediction), -1))
     ranks = _ranks(np.reshape(np.asarray(said), (len(table), -1))[:, -1])
     for column in [*table.T[-2:], *([table.argmax(1)] if table.shape[1] > 2 else [])]:

@@ -11,7 +11,7 @@ from types import CodeType
 from seedbook.lucky.sites import Sites
 from seedbook.notebooks.cells import Cell
 from seedbook.notebooks.replacements import modernized
-from seedbook.notebooks.source import as_python
+from seedbook.notebooks.source import as_python, dedented
 
 #: Stands among the names that a statement reads, if it may change an object.
 CHANGES = "<changes>"
@@ -62,16 +62,16 @@ class Program:
                 self._add_cell(cell)
 
     def _add_cell(self, cell: Cell) -> None:
-        code, replaced = modernized(cell.code)
+        code, replaced = modernized(written := dedented(cell.code))
         self.silent += [Edit(cell.number, r.line, r.old.strip()) for r in replaced if r.is_silent]
         if not self._revives and any(each.is_silent for each in replaced):
-            code, replaced = modernized(cell.code, silent=False)
+            code, replaced = modernized(written, silent=False)
         self.edits += [
             Edit(cell.number, r.line, r.old.strip(), r.new.strip()) for r in replaced if r.new
         ]
         first, _, rest = code.strip().partition("\n")
-        if written := re.fullmatch(r"%%writefile +(\S+)\s*", first):
-            code = f"with open({written[1]!r}, 'w', encoding='utf-8') as _: _.write({rest!r})"
+        if saved := re.fullmatch(r"%%writefile +(\S+)\s*", first):
+            code = f"with open({saved[1]!r}, 'w', encoding='utf-8') as _: _.write({rest!r})"
         elif re.match(r"%%(?!time|capture|prun)", first):
             code = first
         typed, code = code.split("\n"), as_python(code)

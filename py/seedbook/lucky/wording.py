@@ -71,7 +71,7 @@ def _rows_word(score: NotebookScore) -> str:
 
 def _standing(own: float, sweep: Sweep) -> str:
     others = np.array([run.score for run in sweep.scored])
-    if (others == own).all():
+    if len({number(value) for value in (own, *others)}) == 1:
         return "same"
     sign = 1 if sweep.metric.greater_is_better else -1
     worse, better = (float(np.mean(side * sign * (own - others) > 0)) for side in (1, -1))

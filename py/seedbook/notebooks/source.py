@@ -39,6 +39,12 @@ def parsed(code: str) -> ast.Module | None:
     return None
 
 
+def dedented(code: str) -> str:
+    """Jupyter lets a cell start indented."""
+    indent = re.match(r"(?:[ \t]*\n)*+([ \t]*)", code)
+    return re.sub(f"(?m)^{indent[1]}", "", code) if indent and indent[1] else code
+
+
 def as_python(code: str) -> str:
     """The code with its magics, shell lines and `obj?` blanked out. All else keeps its place."""
     if parsed(code):

@@ -102,3 +102,14 @@ def test_the_paragraph_for_a_report_names_the_versions():
     assert "| Mean | 0.911 |" in sweep.to_markdown()
     assert r"my\_net" in sweep.to_latex()
     assert r"95\% interval for the mean & 0.901 to 0.921 \\" in sweep.to_latex()
+
+
+def test_one_more_wrong_row_is_no_failed_training():
+    def notes(worst):
+        grid = np.full((5, 5), 35 / 36)
+        grid[0, 0] = worst / 36
+        sweep = sb.Sweep.from_scores(grid, metric="accuracy", n_train=142, n_test=36)
+        return " ".join(sweep.summary().view().notes)
+
+    assert "far worse" not in notes(34)
+    assert "far worse" in notes(12)

@@ -16,4 +16,6 @@ def test_every_command_in_the_manual_runs(command):
 def test_the_manual_lists_every_model_and_parameter():
     for family in FAMILIES.values():
         (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| `{family.name}` |"))
-        assert all(f"`{parameter.name}=" in row for parameter in family.parameters)
+        (shared,) = (line for line in PAGE.splitlines() if "also take `class_weight=" in line)
+        said = row + shared * (f"`{family.name}`" in shared)
+        assert all(f"`{parameter.name}=" in said for parameter in family.parameters)

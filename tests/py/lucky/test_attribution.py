@@ -156,3 +156,8 @@ model = SVC(verbose=True, probability=True).set_params(random_state=42)
 model.fit(X_train, y_train).score(X_test, y_test)"""
     assert not swept(tmp_path, SPLIT, code).survey.is_unseeded
     assert not capfd.readouterr().out
+
+
+def test_a_typed_baseline_is_no_models_and_a_cell_may_start_indented(tmp_path):
+    code = " model.predict_proba(X_test)\n metrics.roc_auc_score(y_test, [0] * len(y_test))"
+    assert [score.name for score in swept(tmp_path, SPLIT, TREE, code).scores] == ["the model"]
