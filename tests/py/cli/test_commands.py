@@ -44,9 +44,13 @@ def test_sweep_gives_the_labs_numbers_and_keeps_progress_out_of_its_json(command
 def test_a_bundled_data_set_needs_no_file_and_no_target(command):
     assert "Over 25 runs" in command("sweep iris -m knn --save iris.json").stdout
     assert "exact" in command("replay iris.json -j 1").stdout
-    clusters = command("sweep iris -m kmeans:max_clusters=3 --seeds 2 --json --csv k.csv")
+    clusters = command(
+        "sweep iris -m kmeans:max_clusters=3 --seeds 2 --json --csv k.csv --clusters c.csv"
+    )
     assert len(json.loads(clusters.stdout)["features"]) == 4
     assert len(pd.read_csv("k.csv")) == 8
+    sizes = pd.read_csv("c.csv")["cluster"].value_counts().tolist()
+    assert sizes == json.loads(clusters.stdout)["sizes"] == [100, 50]
 
 
 def test_a_fix_names_the_option_that_undoes_it(command):

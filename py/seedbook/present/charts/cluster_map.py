@@ -19,7 +19,7 @@ def cluster_map(
     """`firm` is from 0 to 1, and sets how solid a row's mark is."""
     columns = *places.round(3).T, labels, (0.2 + 0.65 * firm).round(2)
     rows = zip(*(each.tolist() for each in columns), strict=True)
-    legend = {"title": title, "orient": "top", "columns": 8, "symbolOpacity": 1}
+    legend = {"title": title, "orient": "top", "columns": 5, "symbolOpacity": 1}
 
     def by_cluster(choices: list[str]) -> Spec:
         return {"field": "c", "type": "nominal", "scale": {"range": choices}, "legend": legend}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seedbook.present.charts.labels import breadth, fitted
+from seedbook.present.charts.labels import breadth, fitted, in_own_direction
 from seedbook.present.charts.parts import MOST_TOOLTIPS, Spec, quantity, short, specification
 from seedbook.present.markup import printable
 from seedbook.statistics.spread import Floats
@@ -92,7 +92,8 @@ def _across(side: Side) -> Spec:
 
 def _side(field: str, side: Side, roomy: bool, **axis: object) -> Spec:
     # Cells go by position: two labels can look alike, and users' text stays out of field names.
-    names = json.dumps([lines if len(lines) > 1 else lines[0] for lines in _lines(side)])
+    shown = [list(map(in_own_direction, lines)) for lines in _lines(side)]
+    names = json.dumps([lines if len(lines) > 1 else lines[0] for lines in shown])
     return {
         "field": field,
         "type": "ordinal",

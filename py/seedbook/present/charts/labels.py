@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from textwrap import wrap
-from unicodedata import east_asian_width
+from unicodedata import bidirectional, east_asian_width
 
 #: In Latin letters. More would leave a phone no room for the chart.
 LINE_BREADTH = 15
@@ -18,6 +18,12 @@ def fitted(labels: Sequence[str], most_lines: int) -> list[list[str]]:
     if len(set(map(tuple, cut))) == len(set(labels)):
         return cut
     return [_lines(f"{at}. {label}", most_lines) for at, label in enumerate(labels, 1)]
+
+
+def in_own_direction(line: str) -> str:
+    """Charts run left to right, which would put a cut Arabic name's ellipsis at its other end."""
+    is_mirrored = "…" in line and any(bidirectional(letter) in ("R", "AL") for letter in line)
+    return f"\u2068{line}\u2069" if is_mirrored else line
 
 
 def _lines(label: str, most: int) -> list[str]:
