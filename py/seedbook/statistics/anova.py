@@ -97,7 +97,8 @@ class Anova:
                 shares = np.moveaxis(variances / value, other, 0).reshape(count, -1).mean(axis=1)
                 if disagreement := float(shares.var(ddof=1)):
                     freedom = 2 * count / disagreement
-                    low = min(low, value * (1 - _g(freedom)))
+                    # The lower end for a sum of rare events, after Fay and Feuer.
+                    low = min(low, value * float(chdtri(freedom, 1 - _TAIL)) / freedom)
                     high = max(high, value * (1 + _h(freedom)))
         # Splits of a kind that none of these is may be this common, and on them a row may flip.
         unseen = 1 - _TAIL ** (1 / len(self.grid.squeeze()))

@@ -30,7 +30,8 @@ def test_ordinary_data_keeps_its_interval_and_nearly_its_width():
 
 
 def test_the_sd_of_a_seed_that_breaks_ties_is_covered():
-    assert rates.sd_intervals(cases.FULL_TREE, 1)[1].covered >= 0.85
+    rare = replace(cases.RARE, model=cases.FULL_TREE.model)
+    assert rates.sd_intervals(rare, 2, bare=True)[1].covered >= 0.9
 
 
 def test_models_that_tie_on_few_rows_are_not_called_equivalent():
