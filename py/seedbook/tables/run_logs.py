@@ -68,6 +68,8 @@ class RunLog:
                 "score": values[frame.index],
             }
         )
+        for labels in (runs["method"], runs["dataset"]):
+            _check_spellings(labels.drop_duplicates())
         if splits := [column for column in seeds if re.search("fold|split", column.lower())]:
             runs["split"] = _joined(frame, splits)
         read = {
@@ -139,6 +141,13 @@ def _check_distinct(frame: pd.DataFrame, groups: list[str], seeds: list[str], sc
         raise SeedbookError(
             t("results.error.twice", levels=levels, known=some(differing, 10) or "–")
         )
+
+
+def _check_spellings(names: pd.Series) -> None:
+    """Adam and adam may be one method, whose runs would be torn in two."""
+    plain = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    if (alike := names[plain.duplicated(keep=False)]).size:
+        raise SeedbookError(t("results.error.spellings", names=some(sorted(alike))))
 
 
 def _joined(frame: pd.DataFrame, columns: list[str]) -> Any:

@@ -115,3 +115,10 @@ def test_one_data_set_gets_the_verdict_of_compare():
 def test_what_is_unclear_is_asked(table, options, cause):
     with pytest.raises(sb.SeedbookError, match=cause):
         sb.compare_results(table, **options)
+
+
+@pytest.mark.parametrize("other", ["ADAM", "Adam.", "\uff21dam"])
+def test_one_method_in_two_spellings_is_not_taken_for_two(other):
+    runs = pd.DataFrame({"method": ["Adam", other, "SGD", "SGD"], "f1": [0.8, 0.9, 0.7, 0.6]})
+    with pytest.raises(sb.SeedbookError, match="nearly the same"):
+        sb.compare_results(runs)
