@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -52,7 +53,7 @@ def site():
 def pack_of(path):
     for index in runtime_files("index"):
         index = json.loads(gzip.decompress((SITE / index).read_bytes()))
-        entry = index["root"]["site-packages"]
+        entry = index["root"].get("site-packages", {})
         for part in path.split("/"):
             entry = entry.get(part, {})
         if entry:
@@ -193,6 +194,7 @@ def test_the_lab_runs_again_after_a_cut_and_stop(page, site):
         await new Promise(resolve => setTimeout(resolve));
         run.click();
     }""")
-    expect(page.get_by_text(CONNECTION).first).to_be_visible()
+    # The cut meets a download, or the start of the Python that follows Stop.
+    expect(page.get_by_text(re.compile("Check (the|your) connection")).first).to_be_visible()
     site.is_cut = False
     lab.run(lab.settled(page))

@@ -80,8 +80,8 @@ def test_a_half_copied_or_damaged_folder_says_so_and_can_be_retried(page, folder
     (tmp_path / "runtime").mkdir()
     (tmp_path / "seedbook.js").symlink_to(folder / "seedbook.js")
     (tmp_path / "mine.html").write_text(cells_page("print(6 * 7)"))
-    *copied, last = runtime_files("*", folder)
-    for name in copied:
+    (last,) = runtime_files("worker", folder)
+    for name in {*runtime_files("*", folder)} - {last}:
         (tmp_path / name).symlink_to(folder / name)
     page.goto((tmp_path / "mine.html").as_uri())
     assert "whole Seedbook folder was copied" in run(page)["error"]

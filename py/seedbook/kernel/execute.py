@@ -9,7 +9,6 @@ from importlib import import_module
 from types import CodeType
 from typing import Any
 
-from seedbook.notebooks.source import dedented
 from seedbook.provenance import running_source
 
 #: Shared by all cells. It is `__main__`, so that what they define is pickled by value.
@@ -28,7 +27,12 @@ async def execute(
     """
     namespace = NAMESPACE if namespace is None else namespace
     file_name = _register(code, name)
-    python, statements = _parse(dedented(code) if dedent else code, file_name)
+    if dedent:
+        # Lessons never download it.
+        from seedbook.notebooks.source import dedented
+
+        code = dedented(code)
+    python, statements = _parse(code, file_name)
     parts: list[tuple[ast.Module | ast.Expression, str]] = []
     if statements and isinstance(last := statements[-1], ast.Expr) and not _is_muted(last, python):
         parts.append((ast.Expression(last.value), "eval"))

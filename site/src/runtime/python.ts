@@ -1,6 +1,6 @@
 import type { Data, Output, PythonError, Reply, Request } from "../protocol/messages";
 import { OFFLINE_COPY_SAVED } from "../protocol/offline";
-import { AssetError, manifest } from "./assets";
+import { AssetError, manifest, runtimeUrl } from "./assets";
 import { capacity, Pool } from "./pool";
 import { PythonWorker } from "./python-worker";
 
@@ -200,7 +200,9 @@ class Python {
       },
       (error: Error) => {
         worker.end();
-        const cause = error instanceof AssetError ? error.reason : "start";
+        // An error that has been through the worker keeps only its message.
+        const guess = error.message.startsWith(runtimeUrl) ? "missing" : "start";
+        const cause = error instanceof AssetError ? error.reason : guess;
         this.fail({ cause, detail: error.message });
       },
     );

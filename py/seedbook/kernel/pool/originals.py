@@ -153,8 +153,13 @@ class Originals:
             elif issubclass(kind, type) and is_library(str(_own(value, "__module__"))):
                 self._note(value, _own(value, "__dict__"))
             # Such as `scipy.stats.norm`, whose methods can be replaced on the object itself.
-            elif kind.__dictoffset__ and str(_own(kind, "__module__")).startswith(HOLD_OBJECTS):
+            elif _holds_attributes(kind):
                 self._note(value, object.__getattribute__(value, "__dict__"), deep=False)
+
+
+def _holds_attributes(kind: type) -> bool:
+    has_dict = _own(kind, "__dictoffset__") != 0
+    return has_dict and str(_own(kind, "__module__")).startswith(HOLD_OBJECTS)
 
 
 def _private_tables(module: ModuleType) -> list[object]:
