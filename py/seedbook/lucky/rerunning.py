@@ -110,7 +110,9 @@ def rerun(job: Job, levels: Mapping[str, int]) -> Run:
         is_elsewhere = job.token not in _rerunners
         rerunner = _rerunners.get(job.token) or Rerunner(job)
         outcome, given = rerunner.run(levels)
-    new = [failure for failure in outcome.failures if failure not in job.survey.failures]
+    # What a failure costs depends on which statements run, so only its place is compared.
+    known = {failure.spot for failure in job.survey.failures}
+    new = [failure for failure in outcome.failures if failure.spot not in known]
     if is_elsewhere:
         if lacking := [f.error for f in new if f.error.startswith(_ABSENT_HERE)]:
             raise RuntimeError(t("lucky.error.worker", error=lacking[0]))

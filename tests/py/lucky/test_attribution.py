@@ -161,3 +161,9 @@ model.fit(X_train, y_train).score(X_test, y_test)"""
 def test_a_typed_baseline_is_no_models_and_a_cell_may_start_indented(tmp_path):
     code = " model.predict_proba(X_test)\n metrics.roc_auc_score(y_test, [0] * len(y_test))"
     assert [score.name for score in swept(tmp_path, SPLIT, TREE, code).scores] == ["the model"]
+
+
+def test_a_package_that_the_first_run_lacked_too_does_not_stop_the_workers(tmp_path):
+    cells = SPLIT, "from absent import Plot", TREE, "model.score(X_test, y_test)", "Plot().fit(X)"
+    result = sb.sweep_notebook(notebook(tmp_path, *cells), split_seeds=2, model_seeds=2, n_jobs=2)
+    assert np.isfinite(result.scores[0].grid).all()
